@@ -1,0 +1,236 @@
+#include "eager/threads.h"
+
+#include <linux/futex.h>
+#include <pthread.h>
+#include <sched.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <charconv>
+#include <chrono>
+#include <csignal>
+#include <cstdlib>
+#include <cstring>
+#include <type_traits>
+
+namespace tapeline {
+namespace {
+
+constexpr int kMaxThreads = 256;
+
+// Two cache lines, because processors fetch them in pairs.
+constexpr size_t kApart = 128;
+
+// A waiter spins, then offers its core to others between looks, then sleeps. The second stage spans
+// the gaps between an interpreter's ops without starving a process that shares the core.
+constexpr std::chrono::microseconds kSpinTime{30};
+constexpr std::chrono::microseconds kAwakeTime{400};
+
+void Pause() {
+#if defined(__x86_64__)
+  __builtin_ia32_pause();
+#elif defined(__aarch64__)
+  asm volatile("isb");
+#endif
+}
+
+// Lets one thread wait for a condition that others make true. It holds no lock, so fork() cannot
+// catch it in a bad state. The condition must be written and read in sequentially consistent order.
+class Waiter {
+ public:
+  template <typename Condition>
+  void Await(Condition ready) {
+    if (ready() || PollBriefly(ready)) return;
+    for (asleep_ = 1; !ready(); asleep_ = 1) Futex(FUTEX_WAIT_PRIVATE);
+    asleep_ = 0;
+  }
+
+  void Wake() {
+    if (asleep_ != 0 && asleep_.exchange(0) != 0) Futex(FUTEX_WAKE_PRIVATE);
+  }
+
+ private:
+  template <typename Condition>
+  static bool PollBriefly(Condition ready) {
+    const auto start = std::chrono::steady_clock::now();
+    for (;;) {
+      for (int i = 0; i < 32; ++i) {
+        if (ready()) return true;
+        Pause();
+      }
+      const auto waited = std::chrono::steady_clock::now() - start;
+      if (waited > kAwakeTime) return false;
+      if (waited > kSpinTime) sched_yield();
+    }
+  }
+
+  void Futex(int operation) { syscall(SYS_futex, &asleep_, operation, 1, nullptr, nullptr, 0); }
+
+  std::atomic<uint32_t> asleep_{0};
+};
+
+// What is left of one worker's share of a job, counted in chunks of tasks. The job's number is part
+// of the same atomic word, so a worker that wakes late cannot claim from the next job by mistake.
+struct alignas(8) Share {
+  uint32_t job = 0;
+  uint16_t next = 0;
+  uint16_t end = 0;
+};
+constexpr int64_t kMaxChunks = UINT16_MAX;
+
+// Lives on the caller's stack. A worker may look at it only while it holds a chunk.
+struct Job {
+  absl::FunctionRef<void(int64_t, int)> body;
+  int64_t tasks;
+  int64_t tasks_per_chunk;
+};
+
+// A job ends when its chunks are done, not when every worker has reported, so a worker that is
+// asleep or descheduled delays nobody: the others take its share.
+class Pool {
+ public:
+  // Returns false, having run nothing, if the pool is busy or has no thread to offer.
+  bool TryRun(int workers, int64_t tasks, absl::FunctionRef<void(int64_t, int)> body) {
+    if (busy_.exchange(true, std::memory_order_acquire)) return false;
+    workers = Grow(workers);
+    if (workers > 1) Run(workers, {body, tasks, (tasks - 1) / kMaxChunks + 1});
+    busy_.store(false, std::memory_order_release);
+    return workers > 1;
+  }
+
+  // The child of a fork has none of the threads, and perhaps the remains of another thread's job.
+  void ForgetThreads() {
+    for (int i = 0; i <= helpers_; ++i) slots_[i].share = Share{};
+    helpers_ = 0;
+    busy_ = false;
+  }
+
+ private:
+  struct alignas(kApart) Slot {
+    std::atomic<Share> share;
+    std::atomic<int> workers{0};
+    const Job* job = nullptr;
+    Waiter waiter;
+  };
+
+  void Run(int workers, const Job& job) {
+    const int64_t chunks = (job.tasks - 1) / job.tasks_per_chunk + 1;
+    if (++job_number_ == 0) job_number_ = 1;  // Idle slots hold job 0.
+    unfinished_.store(chunks, std::memory_order_relaxed);
+    for (int i = workers - 1; i >= 0; --i) {
+      Slot& slot = slots_[i];
+      slot.job = &job;
+      slot.workers.store(workers, std::memory_order_relaxed);
+      slot.share = Share{job_number_, static_cast<uint16_t>(chunks * i / workers),
+                         static_cast<uint16_t>(chunks * (i + 1) / workers)};
+      slot.waiter.Wake();
+    }
+    Work(0, job_number_);
+    caller_.Await([this] { return unfinished_ == 0; });
+  }
+
+  // Takes the front of one's own share or the back of another's. Returns -1 if nothing is left.
+  static int64_t Claim(Slot& slot, uint32_t job_number, bool own) {
+    Share share = slot.share.load(std::memory_order_relaxed);
+    while (share.job == job_number && share.next < share.end) {
+      Share rest = share;
+      const int64_t chunk = own ? rest.next++ : --rest.end;
+      if (slot.share.compare_exchange_weak(share, rest, std::memory_order_acquire)) return chunk;
+    }
+    return -1;
+  }
+
+  void Work(int worker, uint32_t job_number) {
+    const int workers = slots_[worker].workers.load(std::memory_order_relaxed);
+    int64_t done = 0;
+    for (int i = 0; i < workers; ++i) {
+      Slot& slot = slots_[(worker + i) % workers];
+      for (int64_t chunk; (chunk = Claim(slot, job_number, i == 0)) >= 0; ++done) {
+        const Job& job = *slot.job;
+        const int64_t first = chunk * job.tasks_per_chunk;
+        const int64_t count = std::min(job.tasks_per_chunk, job.tasks - first);
+        for (int64_t task = first; task < first + count; ++task) job.body(task, worker);
+      }
+    }
+    if (done > 0 && unfinished_.fetch_sub(done) == done) caller_.Wake();
+  }
+
+  [[noreturn]] void Serve(int worker) {
+    Slot& slot = slots_[worker];
+    for (uint32_t served = 0;;) {
+      slot.waiter.Await([&] { return slot.share.load().job != served; });
+      served = slot.share.load().job;
+      Work(worker, served);
+    }
+  }
+
+  // Starts threads until there are `workers`, the caller included. Returns how many it can have.
+  int Grow(int workers) {
+    while (helpers_ + 1 < workers && StartThread(helpers_ + 1)) ++helpers_;
+    return std::min(workers, helpers_ + 1);
+  }
+
+  static bool StartThread(int worker);
+
+  Slot slots_[kMaxThreads];
+  alignas(kApart) std::atomic<int64_t> unfinished_{0};
+  Waiter caller_;
+  alignas(kApart) std::atomic<bool> busy_{false};
+  // Guarded by `busy_`.
+  int helpers_ = 0;
+  uint32_t job_number_ = 0;
+};
+
+// Never destroyed, so its threads may sleep through exit() and static destructors may still use it.
+constinit Pool pool;
+static_assert(std::is_trivially_destructible_v<Pool>);
+
+bool Pool::StartThread(int worker) {
+  const auto main = [](void* index) -> void* {
+    pthread_setname_np(pthread_self(), "tapeline");
+    pool.Serve(static_cast<int>(reinterpret_cast<intptr_t>(index)));
+  };
+  // The thread inherits a full mask, which leaves the host's signals to the host's threads.
+  sigset_t all, previous;
+  sigfillset(&all);
+  for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL}) sigdelset(&all, fault);
+  pthread_sigmask(SIG_SETMASK, &all, &previous);
+  pthread_t thread;
+  const bool started =
+      pthread_create(&thread, nullptr, main, reinterpret_cast<void*>(intptr_t{worker})) == 0;
+  pthread_sigmask(SIG_SETMASK, &previous, nullptr);
+  if (started) pthread_detach(thread);
+  return started;
+}
+
+int64_t WantedThreads() {
+  if (const char* text = std::getenv("TAPELINE_NUM_THREADS")) {
+    const char* end = text + std::strlen(text);
+    int64_t wanted = 0;
+    if (std::from_chars(text, end, wanted).ptr == end && wanted > 0) return wanted;
+  }
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
+  return sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+int PoolSize() {
+  static const int size = [] {
+    if (pthread_atfork(nullptr, nullptr, [] { pool.ForgetThreads(); }) != 0) return 1;
+    return static_cast<int>(std::clamp<int64_t>(WantedThreads(), 1, kMaxThreads));
+  }();
+  return size;
+}
+
+}  // namespace
+
+Threads::Threads(int limit) : count_(limit > 0 ? std::min(limit, PoolSize()) : PoolSize()) {}
+
+void Threads::ParallelFor(int64_t tasks, absl::FunctionRef<void(int64_t, int)> body) const {
+  const int workers = static_cast<int>(std::clamp<int64_t>(tasks, 0, count_));
+  if (workers > 1 && pool.TryRun(workers, tasks, body)) return;
+  for (int64_t task = 0; task < tasks; ++task) body(task, 0);
+}
+
+}  // namespace tapeline

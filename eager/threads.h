@@ -1,0 +1,46 @@
+// The process's one thread pool, and the small value through which kernels use it.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "absl/functional/function_ref.h"
+
+namespace tapeline {
+
+// Permission to use some of the pool's threads. The pool has one thread for each processor in the
+// affinity mask, or TAPELINE_NUM_THREADS of them, the calling thread included.
+//
+// Which worker runs a task is left to chance. To keep results independent of the number of threads,
+// split any sum into tasks by its shape alone, never by count().
+class Threads {
+ public:
+  // At most `limit` threads; 0 means the whole pool. Starts nothing.
+  explicit Threads(int limit = 0);
+
+  int count() const { return count_; }
+
+  // Runs `body` once for each task in [0, tasks), and returns when all are done. Tasks that run at
+  // the same time get different values of `worker`, which is below count() and below `tasks`.
+  //
+  // Worker w starts on the w-th contiguous share of the tasks, so consecutive ops find their data
+  // in the same core's cache. If the pool is busy, as it is in a nested call, the caller runs every
+  // task itself as worker 0. Sharing a job costs a few hundred nanoseconds while the pool is awake
+  // and a system call otherwise, so jobs under a few microseconds are best kept to one task.
+  //
+  // `body` must not throw, and must not wait for another task.
+  void ParallelFor(int64_t tasks, absl::FunctionRef<void(int64_t task, int worker)> body) const;
+
+  // ParallelFor over [0, size), cut into ranges of `grain` and a shorter last one.
+  void ParallelRanges(int64_t size, int64_t grain,
+                      absl::FunctionRef<void(int64_t begin, int64_t end, int worker)> body) const {
+    ParallelFor((size + grain - 1) / grain, [&](int64_t task, int worker) {
+      body(task * grain, std::min(size, (task + 1) * grain), worker);
+    });
+  }
+
+ private:
+  int count_;
+};
+
+}  // namespace tapeline
