@@ -1,0 +1,13 @@
+// Every formula, each file after those that it uses. lanes.h says how to include this.
+
+#include "formulas/basic.inc"
+
+#include "formulas/arithmetic.inc"
+#include "formulas/exponential.inc"
+#include "formulas/logarithm.inc"
+#include "formulas/trigonometric.inc"
+
+#include "formulas/erf.inc"
+#include "formulas/hyperbolic.inc"
+#include "formulas/inverse_trigonometric.inc"
+#include "formulas/power.inc"
