@@ -1,0 +1,149 @@
+#include "eager/gemm/blocking.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstdlib>
+
+#include "eager/gemm/microkernels.h"
+
+namespace tapeline {
+namespace {
+
+// A packed block of B stays in the second-level cache while the rows of A stream past it.
+constexpr int64_t kPackedBytes = 256 << 10;
+// A block this small stays in the first-level cache however it is laid out.
+constexpr int64_t kSmallBytes = 16 << 10;
+// Costs are in cycles of a core that does two vector multiply-adds in each.
+constexpr double kTaskCost = 8000, kThreadedCost = 24000;
+// A multiple of every tile's height.
+constexpr int64_t kRowStep = 24;
+
+int64_t CeilDiv(int64_t a, int64_t b) { return a <= b ? 1 : (a + b - 1) / b; }
+int64_t RoundUp(int64_t a, int64_t step) { return CeilDiv(a, step) * step; }
+
+// The size of the fewest equal parts of at most `limit`, which is a multiple of `step`.
+int64_t EvenPart(int64_t size, int64_t limit, int64_t step) {
+  return size <= limit ? size : RoundUp(CeilDiv(size, CeilDiv(size, limit)), step);
+}
+
+// What the choice of method depends on.
+struct Layout {
+  int64_t m, n, k;
+  GemmAxis row, column, depth;
+  bool linear_depth;
+
+  Layout Transposed() const {
+    return {n,
+            m,
+            k,
+            {n, column.b, 0, column.c},
+            {m, 0, row.a, row.c},
+            {k, depth.b, depth.a, 0},
+            linear_depth};
+  }
+  bool b_is_row_major() const { return column.b == 1 || n == 1; }
+  bool c_is_row_major() const { return column.c == 1 || n == 1; }
+};
+
+struct Estimate {
+  GemmMethod method;
+  double cost;
+};
+
+Estimate CheapestMethod(const Layout& layout, int64_t lanes) {
+  const double m = layout.m, n = layout.n, k = layout.k;
+  const double staging = layout.c_is_row_major() ? 0 : 1.5 * m * n + 100;
+  const double vectors = CeilDiv(layout.n, lanes);
+  const double packing = layout.b_is_row_major() ? 0 : layout.depth.b == 1 ? 6 : lanes;
+  const double tiles = std::max(m * vectors / 2, 4.0) * k + m * vectors * 2 + packing * vectors * k;
+  if (layout.column.a != 0) return {GemmMethod::kLanewiseTiles, 2 * tiles + staging};
+  const double dots = m * n * (CeilDiv(layout.k, lanes) + 5);
+  if (dots < tiles && layout.linear_depth && layout.depth.a == 1 && layout.depth.b == 1) {
+    return {GemmMethod::kDots, dots + staging};
+  }
+  return {GemmMethod::kTiles, tiles + staging};
+}
+
+// Each part costs a pass over the output, so parts are deep, and their outputs fit the cache.
+int64_t CountSplits(const Layout& layout, int64_t batches, double cost) {
+  const int64_t outputs = batches * layout.m * layout.n;
+  if (layout.k < 1024 || outputs > (64 << 10)) return 1;
+  const int64_t worthwhile = static_cast<int64_t>(std::min(cost / (2 * kTaskCost), 64.0));
+  const int64_t splits = std::min({layout.k / 512, (256 << 10) / outputs, worthwhile});
+  return std::bit_floor(static_cast<uint64_t>(std::max<int64_t>(splits, 1)));
+}
+
+void ChooseTileBlocks(const Layout& layout, const GemmHardware& hardware, GemmBlocking& blocking) {
+  const int64_t size = hardware.element_size, width = hardware.panel_width;
+  const int64_t b_pitch = std::abs(layout.depth.b) * size;
+  const bool compact = b_pitch <= width * size || blocking.split_depth * b_pitch <= kSmallBytes;
+  // Packing pays only if several tiles will read the copy.
+  const bool read_once = layout.m <= 8;
+  blocking.pack_b = !layout.b_is_row_major() || !(compact || read_once);
+
+  // B is read once at the speed of memory, and the processor follows only so many rows at a time.
+  const bool streaming = !blocking.pack_b && !compact;
+  blocking.depth = EvenPart(blocking.split_depth, streaming ? 16 : kMaxBlockExtent, 16);
+  const int64_t panels = streaming ? 16 : kPackedBytes / (blocking.depth * width * size);
+  blocking.columns = EvenPart(layout.n, std::clamp<int64_t>(panels, 1, 16) * width, width);
+
+  // With a large power of two between them, the columns of A would evict each other.
+  blocking.pack_a = blocking.method == GemmMethod::kTiles && layout.row.a == 1 &&
+                    layout.linear_depth && layout.depth.a * size % 1024 == 0 &&
+                    blocking.depth * std::abs(layout.depth.a) * size > kPackedBytes;
+}
+
+}  // namespace
+
+GemmBlocking ChooseBlocking(GemmProblem& problem, const GemmHardware& hardware) {
+  Layout layout = {problem.rows.size(),      problem.columns.size, problem.depth.size(),
+                   problem.rows.fastest(),   problem.columns,      problem.depth.fastest(),
+                   problem.depth.is_linear()};
+  GemmBlocking blocking;
+  Estimate estimate = CheapestMethod(layout, hardware.lanes);
+  if (problem.rows.is_linear() && layout.linear_depth && layout.column.a == 0) {
+    const Estimate swapped = CheapestMethod(layout.Transposed(), hardware.lanes);
+    if (swapped.cost < 0.8 * estimate.cost) {
+      blocking.swapped = true;
+      estimate = swapped;
+      layout = layout.Transposed();
+      problem.rows = {layout.row};
+      problem.columns = layout.column;
+      problem.depth = {layout.depth};
+    }
+  }
+  blocking.method = estimate.method;
+
+  const double cost = (estimate.cost + 100) * problem.batch.size();
+  blocking.split_depth =
+      EvenPart(layout.k,
+               RoundUp(CeilDiv(layout.k, CountSplits(layout, problem.batch.size(), cost)), 16), 16);
+  blocking.splits = CeilDiv(layout.k, blocking.split_depth);
+  blocking.staged = blocking.splits > 1 || !layout.c_is_row_major();
+
+  if (blocking.method == GemmMethod::kDots) {
+    blocking.depth = EvenPart(blocking.split_depth, 16 * kMaxBlockExtent, 64);
+    blocking.columns = EvenPart(layout.n, 16, 1);
+  } else {
+    ChooseTileBlocks(layout, hardware, blocking);
+    blocking.pack_a &= problem.rows.is_linear();
+  }
+  blocking.column_blocks = CeilDiv(layout.n, blocking.columns);
+
+  int64_t rows = kMaxGemmTaskRows;
+  if (cost >= kThreadedCost) {
+    const double row_cost = estimate.cost / (layout.m * blocking.column_blocks * blocking.splits);
+    rows = RoundUp(static_cast<int64_t>(std::min<double>(kTaskCost / row_cost, rows)), kRowStep);
+  }
+  if (blocking.pack_a) rows = 2 * kRowStep;
+  blocking.rows = std::min(rows, layout.m);
+  blocking.row_blocks = CeilDiv(layout.m, blocking.rows);
+  if (cost >= kThreadedCost) {
+    const double blocks =
+        problem.batch.size() * blocking.row_blocks * blocking.column_blocks * blocking.splits;
+    blocking.grain = std::max<int64_t>(1, static_cast<int64_t>(kTaskCost * blocks / cost));
+  }
+  return blocking;
+}
+
+}  // namespace tapeline

@@ -1,0 +1,70 @@
+// Loads and stores of the front of a vector, for the ragged end of a row. Include this after
+// hwy/highway.h in a file that Highway compiles for each target.
+
+#if defined(TAPELINE_EAGER_GEMM_FIRST_LANES_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef TAPELINE_EAGER_GEMM_FIRST_LANES_INL_H_
+#undef TAPELINE_EAGER_GEMM_FIRST_LANES_INL_H_
+#else
+#define TAPELINE_EAGER_GEMM_FIRST_LANES_INL_H_
+#endif
+
+#include <hwy/highway.h>
+
+#include <algorithm>
+#include <cstdint>
+
+HWY_BEFORE_NAMESPACE();
+namespace tapeline::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <typename T>
+using VectorOf = hn::Vec<hn::ScalableTag<T>>;
+
+template <typename T>
+inline constexpr int kLanesOf = hn::MaxLanes(hn::ScalableTag<T>());
+
+// The first `count` lanes, or all of them if there are fewer. Memory beyond is never touched, and
+// loads as zero.
+template <typename T>
+class FirstLanes {
+ public:
+  // Whether this is as fast as an access to a whole vector.
+  static constexpr bool kIsFree = HWY_TARGET == HWY_AVX3 || kLanesOf<T> == 1;
+
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
+  HWY_INLINE explicit FirstLanes(int64_t count)
+      : mask_(hn::FirstN(Tag(), std::min<int64_t>(count, kLanesOf<T>))) {}
+  HWY_INLINE VectorOf<T> Load(const T* from) const { return hn::MaskedLoad(mask_, Tag(), from); }
+  HWY_INLINE void Store(VectorOf<T> v, T* to) const { hn::BlendedStore(v, mask_, Tag(), to); }
+
+ private:
+  using Tag = hn::ScalableTag<T>;
+  hn::Mask<Tag> mask_;
+#else
+  explicit FirstLanes(int64_t count) : count_(count) {}
+
+  HWY_INLINE VectorOf<T> Load(const T* from) const {
+    if (kIsFree || count_ >= kLanesOf<T>) return hn::LoadU(Tag(), from);
+    T lanes[kLanesOf<T>];
+    for (int i = 0; i < kLanesOf<T>; ++i) lanes[i] = i < count_ ? from[i] : T{0};
+    return hn::LoadU(Tag(), lanes);
+  }
+
+  HWY_INLINE void Store(VectorOf<T> v, T* to) const {
+    if (kIsFree || count_ >= kLanesOf<T>) return hn::StoreU(v, Tag(), to);
+    T lanes[kLanesOf<T>];
+    hn::StoreU(v, Tag(), lanes);
+    std::copy_n(lanes, count_, to);
+  }
+
+ private:
+  using Tag = hn::ScalableTag<T>;
+  int64_t count_;
+#endif
+};
+
+}  // namespace tapeline::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

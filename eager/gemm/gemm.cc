@@ -1,0 +1,273 @@
+#include "eager/gemm/gemm.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace tapeline {
+namespace {
+
+constexpr size_t kLine = 64;
+
+size_t WholeLines(size_t bytes) { return (bytes + kLine - 1) / kLine * kLine; }
+
+struct Range {
+  int64_t begin, size;
+};
+
+Range Part(int64_t part, int64_t part_size, int64_t whole) {
+  return {part * part_size, std::min(part_size, whole - part * part_size)};
+}
+
+// Removes the fastest digit from `number`, and returns it.
+int64_t TakeDigit(int64_t& number, int64_t base) {
+  if (base == 1) return 0;
+  return std::exchange(number, number / base) % base;
+}
+
+// The offsets of a range of positions in one operand, relative to `origin` once it is advanced.
+// `table` is filled only if they are uneven.
+template <typename Pointer>
+Offsets Tabulate(const GemmIndex& index, int64_t GemmAxis::* operand, Range range, int64_t* table,
+                 Pointer& origin) {
+  const int64_t stride = index.fastest().*operand;
+  GemmAxis run = index.Locate(range.begin);
+  if (run.size >= range.size) {
+    origin += run.*operand;
+    return {stride};
+  }
+  for (int64_t i = 0; i < range.size; run = index.Locate(range.begin + i)) {
+    const int64_t end = std::min(range.size, i + run.size);
+    for (int64_t offset = run.*operand; i < end; ++i, offset += stride) table[i] = offset;
+  }
+  return {1, table};
+}
+
+}  // namespace
+
+// One run of a plan. Each task computes one block of the output, over a stretch of the depth.
+template <typename T>
+class Gemm<T>::Execution {
+ public:
+  Execution(const Gemm& gemm, const T* a, const T* b, T* c, void* scratch,
+            const GemmEpilogue* epilogue)
+      : gemm_(gemm),
+        problem_(gemm.problem_),
+        blocking_(gemm.blocking_),
+        kernels_(*gemm.kernels_),
+        a_(a),
+        b_(b),
+        c_(c),
+        scratch_(static_cast<std::byte*>(scratch)),
+        epilogue_(epilogue) {}
+
+  void Run() const {
+    if (problem_.depth.size() > 0) MultiplyAll();
+    if (!blocking_.staged) return;
+    const int64_t work_per_row = problem_.columns.size * (blocking_.splits + 1);
+    const int64_t grain = std::max<int64_t>(1, (16 << 10) / work_per_row);
+    const int64_t rows = problem_.rows.size(), parts = (rows + grain - 1) / grain;
+    Share(problem_.batch.size() * parts, std::max<int64_t>(1, grain / rows),
+          [&](int64_t task, int worker) {
+            const Range part = Part(TakeDigit(task, parts), grain, rows);
+            Unstage(task, part, worker);
+          });
+  }
+
+ private:
+  template <typename Body>
+  void Share(int64_t tasks, int64_t grain, const Body& body) const {
+    const auto run = [&](int64_t begin, int64_t end, int worker) {
+      for (int64_t task = begin; task < end; ++task) body(task, worker);
+    };
+    if (blocking_.grain == 0) return run(0, tasks, 0);
+    gemm_.threads_.ParallelRanges(tasks, grain, run);
+  }
+
+  void MultiplyAll() const {
+    const int64_t tasks =
+        blocking_.splits * problem_.batch.size() * blocking_.column_blocks * blocking_.row_blocks;
+    // Where consecutive tasks can share a packed block, all of them use it before any goes deeper.
+    const bool shares_packing = blocking_.pack_b && blocking_.row_blocks > 1;
+    const int64_t step = shares_packing ? blocking_.depth : blocking_.split_depth;
+    for (int worker = 0; blocking_.pack_b && worker < gemm_.threads_.count(); ++worker) {
+      PackedFrom(worker) = {};
+    }
+    for (int64_t start = 0; start < blocking_.split_depth; start += step) {
+      Share(tasks, blocking_.grain,
+            [&](int64_t task, int worker) { RunTask(task, {start, step}, worker); });
+    }
+  }
+
+  // `stretch` is the part of its split's depth that the task covers now.
+  void RunTask(int64_t task, Range stretch, int worker) const {
+    const Range rows =
+        Part(TakeDigit(task, blocking_.row_blocks), blocking_.rows, problem_.rows.size());
+    const Range columns =
+        Part(TakeDigit(task, blocking_.column_blocks), blocking_.columns, problem_.columns.size);
+    const int64_t product = TakeDigit(task, problem_.batch.size());
+    const Range split = Part(task, blocking_.split_depth, problem_.depth.size());
+    const GemmAxis batch = problem_.batch.Locate(product);
+
+    int64_t a_rows[kMaxGemmTaskRows], c_rows[kMaxGemmTaskRows];
+    Block<T> block;
+    block.rows = rows.size;
+    block.columns = columns.size;
+    block.a = a_ + (blocking_.swapped ? batch.b : batch.a) + columns.begin * problem_.columns.a;
+    block.b = b_ + (blocking_.swapped ? batch.a : batch.b) + columns.begin * problem_.columns.b;
+    block.a_rows = Tabulate(problem_.rows, &GemmAxis::a, rows, a_rows, block.a);
+    if (blocking_.staged) {
+      block.c = Staged(task, product, rows.begin) + columns.begin;
+      block.c_rows = {problem_.columns.size};
+    } else {
+      block.c = c_ + batch.c + columns.begin;
+      block.c_rows = Tabulate(problem_.rows, &GemmAxis::c, rows, c_rows, block.c);
+    }
+
+    const int64_t end = std::min(split.size, stretch.begin + stretch.size);
+    for (int64_t k = stretch.begin; k < end; k += blocking_.depth) {
+      block.accumulate = k > 0;
+      MultiplyBlock(block, {split.begin + k, std::min(blocking_.depth, end - k)}, worker);
+    }
+    if (end == split.size && !blocking_.staged) Finish(product, rows, columns, worker);
+  }
+
+  // `whole` has its rows and columns, and pointers to the start of the depth.
+  void MultiplyBlock(const Block<T>& whole, Range depth, int worker) const {
+    int64_t a_depth[kMaxBlockExtent];
+    Block<T> block = whole;
+    block.depth = depth.size;
+    block.a_depth = Tabulate(problem_.depth, &GemmAxis::a, depth, a_depth, block.a);
+    block.b_stride = problem_.depth.fastest().b;
+    block.b += depth.begin * block.b_stride;
+    if (blocking_.method == GemmMethod::kDots) {
+      block.b_stride = problem_.columns.b;
+      return kernels_.dots(block);
+    }
+
+    if (blocking_.pack_a) {
+      T* const packed = reinterpret_cast<T*>(WorkerMemory(worker) + gemm_.packed_b_bytes_);
+      kernels_.pack(block.a, block.a_depth.stride, 1, depth.size, block.rows, packed, block.rows);
+      block.a = packed;
+      block.a_depth = {block.rows};
+    }
+    const T* const b = block.b;
+    const bool stale =
+        blocking_.pack_b && !PackedFrom(worker).Replace(b, depth.size, whole.columns);
+    const auto multiply =
+        blocking_.method == GemmMethod::kTiles ? kernels_.multiply : kernels_.multiply_lanewise;
+    const T* const a = block.a;
+    for (int64_t j = 0; j < whole.columns; j += kernels_.panel_width) {
+      block.columns = std::min(kernels_.panel_width, whole.columns - j);
+      block.a = a + j * problem_.columns.a;
+      block.b = b + j * problem_.columns.b;
+      block.c = whole.c + j;
+      if (blocking_.pack_b) UsePackedPanel(block, j, stale, worker);
+      multiply(block);
+    }
+  }
+
+  void UsePackedPanel(Block<T>& block, int64_t column, bool stale, int worker) const {
+    T* const panel = reinterpret_cast<T*>(WorkerMemory(worker) + kLine) + column * block.depth;
+    block.b_stride = (block.columns + kernels_.lanes - 1) & -kernels_.lanes;
+    if (stale) {
+      kernels_.pack(block.b, problem_.depth.fastest().b, problem_.columns.b, block.depth,
+                    block.columns, panel, block.b_stride);
+    }
+    block.b = panel;
+  }
+
+  // Adds up the splits' results for some rows, in a fixed order, and moves them to C.
+  void Unstage(int64_t product, Range rows, int worker) const {
+    const GemmAxis columns = problem_.columns;
+    T* const c = c_ + problem_.batch.Locate(product).c;
+    T* const sums = blocking_.splits > 0 ? Staged(0, product, rows.begin) : nullptr;
+    for (int64_t split = 1; split < blocking_.splits; ++split) {
+      const T* const part = Staged(split, product, rows.begin);
+      for (int64_t i = 0; i < rows.size * columns.size; ++i) sums[i] += part[i];
+    }
+    for (int64_t i = 0; i < rows.size; ++i) {
+      T* const row = c + problem_.rows.Locate(rows.begin + i).c;
+      if (sums != nullptr && columns.c == 1) {
+        std::copy_n(sums + i * columns.size, columns.size, row);
+        continue;
+      }
+      for (int64_t j = 0; j < columns.size; ++j) {
+        row[j * columns.c] = sums != nullptr ? sums[i * columns.size + j] : T{0};
+      }
+    }
+    Finish(product, rows, {0, columns.size}, worker);
+  }
+
+  void Finish(int64_t product, Range rows, Range columns, int worker) const {
+    if (epilogue_ == nullptr) return;
+    if (blocking_.swapped) std::swap(rows, columns);
+    rows.begin += product * (blocking_.swapped ? problem_.columns.size : problem_.rows.size());
+    (*epilogue_)({rows.begin, rows.begin + rows.size, columns.begin, columns.begin + columns.size},
+                 worker);
+  }
+
+  T* Staged(int64_t split, int64_t product, int64_t row) const {
+    const int64_t matrix = split * problem_.batch.size() + product;
+    return reinterpret_cast<T*>(scratch_) +
+           (matrix * problem_.rows.size() + row) * problem_.columns.size;
+  }
+
+  // A worker's memory holds the source of its packed B, that block, and its packed A.
+  std::byte* WorkerMemory(int worker) const {
+    return scratch_ + gemm_.staging_bytes_ + worker * gemm_.worker_bytes_;
+  }
+
+  struct Source {
+    const T* start = nullptr;
+    int64_t depth = 0, columns = 0;
+
+    bool operator==(const Source&) const = default;
+    // Returns whether the source was this one already.
+    bool Replace(const T* new_start, int64_t new_depth, int64_t new_columns) {
+      const Source source = {new_start, new_depth, new_columns};
+      return std::exchange(*this, source) == source;
+    }
+  };
+  Source& PackedFrom(int worker) const { return *reinterpret_cast<Source*>(WorkerMemory(worker)); }
+
+  const Gemm& gemm_;
+  const GemmProblem& problem_;
+  const GemmBlocking& blocking_;
+  const Microkernels<T>& kernels_;
+  const T* a_;
+  const T* b_;
+  T* c_;
+  std::byte* scratch_;
+  const GemmEpilogue* epilogue_;
+};
+
+template <typename T>
+Gemm<T>::Gemm(const GemmProblem& problem, Threads threads)
+    : problem_(problem), kernels_(&GetMicrokernels<T>()), threads_(threads) {
+  const int64_t outputs = problem_.batch.size() * problem_.rows.size() * problem_.columns.size;
+  if (outputs == 0 || problem_.depth.size() == 0) {
+    blocking_.splits = 0;  // The sum of no parts is zero.
+    blocking_.staged = true;
+    return;
+  }
+  blocking_ = ChooseBlocking(problem_, {sizeof(T), kernels_->lanes, kernels_->panel_width});
+  if (blocking_.grain == 0) threads_ = Threads(1);
+  if (blocking_.staged) staging_bytes_ = WholeLines(blocking_.splits * outputs * sizeof(T));
+  if (blocking_.pack_b) {
+    packed_b_bytes_ = kLine + blocking_.depth * WholeLines(blocking_.columns * sizeof(T));
+  }
+  worker_bytes_ = packed_b_bytes_;
+  if (blocking_.pack_a) worker_bytes_ += WholeLines(blocking_.depth * blocking_.rows * sizeof(T));
+}
+
+template <typename T>
+void Gemm<T>::Run(const T* a, const T* b, T* c, void* scratch, const GemmEpilogue* epilogue) const {
+  if (problem_.batch.size() * problem_.rows.size() * problem_.columns.size == 0) return;
+  if (blocking_.swapped) std::swap(a, b);
+  Execution(*this, a, b, c, scratch, epilogue).Run();
+}
+
+template class Gemm<float>;
+template class Gemm<double>;
+
+}  // namespace tapeline

@@ -1,0 +1,238 @@
+#include "eager/gemm/microkernels.h"
+
+#include <algorithm>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "eager/gemm/microkernels.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "eager/gemm/first_lanes-inl.h"
+
+// An array of vectors stays in registers only if every loop over it is unrolled.
+#define TL_UNROLLED _Pragma("GCC unroll 16")
+
+HWY_BEFORE_NAMESPACE();
+namespace tapeline::HWY_NAMESPACE {
+namespace {
+
+// A tile's sums take three quarters of the registers: 24 of 32, or 12 of 16.
+constexpr int kMaxVectors = HWY_TARGET == HWY_AVX3 || HWY_ARCH_ARM_A64 ? 4 : 2;
+constexpr int TileRows(int vectors) { return vectors == kMaxVectors ? 6 : 8; }
+
+// Computes the rows from `first` on, kRows at a time, while at least `least` are left, and returns
+// the next row. A tile that overhangs the block repeats the last row, and does not store it.
+template <typename T, int kRows, int kVectors, bool kLanewise, bool kRagged>
+HWY_INLINE int64_t MultiplyTiles(const Block<T>& block, int64_t first, int64_t least) {
+  const hn::ScalableTag<T> d;
+  constexpr int kLanes = kLanesOf<T>;
+  const FirstLanes<T> tail(block.columns - (kVectors - 1) * kLanes);
+  const auto load = [&](const T* row, int v) HWY_ATTR {
+    return kRagged && v == kVectors - 1 ? tail.Load(row + v * kLanes)
+                                        : hn::LoadU(d, row + v * kLanes);
+  };
+
+  for (; block.rows - first >= least; first += kRows) {
+    const int64_t rows = std::min<int64_t>(kRows, block.rows - first);
+    const T* a[kRows];
+    VectorOf<T> sums[kRows][kVectors];
+    TL_UNROLLED for (int i = 0; i < kRows; ++i) {
+      a[i] = block.a + block.a_rows[first + std::min<int64_t>(i, rows - 1)];
+      TL_UNROLLED for (int v = 0; v < kVectors; ++v) sums[i][v] = hn::Zero(d);
+    }
+
+    const T* b = block.b;
+    const int64_t* index = block.a_depth.index;
+    const int64_t* const end = index + block.depth;
+    do {
+      const int64_t k = *index * block.a_depth.stride;
+      VectorOf<T> right[kVectors];
+      TL_UNROLLED for (int v = 0; v < kVectors; ++v) right[v] = load(b, v);
+      TL_UNROLLED for (int i = 0; i < kRows; ++i) {
+        TL_UNROLLED for (int v = 0; v < kVectors; ++v) {
+          const auto left = kLanewise ? load(a[i] + k, v) : hn::Set(d, a[i][k]);
+          sums[i][v] = hn::MulAdd(left, right[v], sums[i][v]);
+        }
+      }
+      b += block.b_stride;
+    } while (++index != end);
+
+    const Offsets c_rows = block.c_rows;
+    T* const c_start = block.c;
+    const bool accumulate = block.accumulate;
+    TL_UNROLLED for (int i = 0; i < kRows; ++i) {
+      if (i >= rows) break;
+      T* const c = c_start + c_rows[first + i];
+      if (accumulate) {
+        TL_UNROLLED for (int v = 0; v < kVectors; ++v) sums[i][v] += load(c, v);
+      }
+      TL_UNROLLED for (int v = 0; v < kVectors; ++v) {
+        if (kRagged && v == kVectors - 1) {
+          tail.Store(sums[i][v], c + v * kLanes);
+        } else {
+          hn::StoreU(sums[i][v], d, c + v * kLanes);
+        }
+      }
+    }
+  }
+  return first;
+}
+
+template <typename T, int kVectors, bool kLanewise, bool kRagged>
+HWY_NOINLINE void MultiplyPanel(const Block<T>& block) {
+  // A pair of rows keeps the multipliers busy only if it is wide.
+  constexpr int kLeastForTallTile = kVectors > 2 ? 5 : 3;
+  const int64_t next = MultiplyTiles<T, TileRows(kVectors), kVectors, kLanewise, kRagged>(
+      block, 0, kLeastForTallTile);
+  MultiplyTiles<T, 2, kVectors, kLanewise, kRagged>(block, next, 1);
+}
+
+template <typename T, bool kLanewise, int kVectors = kMaxVectors>
+void Multiply(const Block<T>& block) {
+  if constexpr (kVectors > 1) {
+    if (block.columns <= (kVectors - 1) * kLanesOf<T>) {
+      return Multiply<T, kLanewise, kVectors - 1>(block);
+    }
+  }
+  if constexpr (!FirstLanes<T>::kIsFree) {
+    if (block.columns % kLanesOf<T> == 0)
+      return MultiplyPanel<T, kVectors, kLanewise, false>(block);
+  }
+  MultiplyPanel<T, kVectors, kLanewise, true>(block);
+}
+
+// The dot products of kRows rows with one column, each in kChains independent sums.
+template <typename T, int kRows, int kChains>
+HWY_INLINE void DotTile(const Block<T>& block, int64_t first, int64_t column) {
+  const hn::ScalableTag<T> d;
+  constexpr int kLanes = kLanesOf<T>;
+  const T* const b = block.b + column * block.b_stride;
+  const T* a[kRows];
+  VectorOf<T> sums[kRows][kChains];
+  TL_UNROLLED for (int i = 0; i < kRows; ++i) {
+    a[i] = block.a + block.a_rows[first + i];
+    TL_UNROLLED for (int s = 0; s < kChains; ++s) sums[i][s] = hn::Zero(d);
+  }
+  int64_t k = 0;
+  for (; k + kChains * kLanes <= block.depth; k += kChains * kLanes) {
+    TL_UNROLLED for (int s = 0; s < kChains; ++s) {
+      const auto right = hn::LoadU(d, b + k + s * kLanes);
+      TL_UNROLLED for (int i = 0; i < kRows; ++i) {
+        sums[i][s] = hn::MulAdd(hn::LoadU(d, a[i] + k + s * kLanes), right, sums[i][s]);
+      }
+    }
+  }
+  for (; k < block.depth; k += kLanes) {
+    const FirstLanes<T> lanes(block.depth - k);
+    const auto right = lanes.Load(b + k);
+    TL_UNROLLED for (int i = 0; i < kRows; ++i) {
+      sums[i][0] = hn::MulAdd(lanes.Load(a[i] + k), right, sums[i][0]);
+    }
+  }
+  TL_UNROLLED for (int i = 0; i < kRows; ++i) {
+    TL_UNROLLED for (int s = 1; s < kChains; ++s) sums[i][0] += sums[i][s];
+    const T sum = hn::GetLane(hn::SumOfLanes(d, sums[i][0]));
+    T& c = block.c[block.c_rows[first + i] + column];
+    c = block.accumulate ? c + sum : sum;
+  }
+}
+
+template <typename T>
+void Dots(const Block<T>& block) {
+  int64_t i = 0;
+  for (; i + 4 <= block.rows; i += 4) {
+    for (int64_t j = 0; j < block.columns; ++j) DotTile<T, 4, 2>(block, i, j);
+  }
+  for (; i < block.rows; ++i) {
+    for (int64_t j = 0; j < block.columns; ++j) DotTile<T, 1, 4>(block, i, j);
+  }
+}
+
+// Separating even lanes from odd ones rotates the bits of an element's index by one place, so
+// log2(lanes) rounds exchange the row's bits with the column's.
+template <typename T>
+HWY_INLINE void TransposeSquare([[maybe_unused]] VectorOf<T>* square) {
+#if HWY_TARGET != HWY_SCALAR
+  const hn::ScalableTag<T> d;
+  constexpr int kHalf = kLanesOf<T> / 2;
+  TL_UNROLLED for (int round = 0; round < hwy::CeilLog2(kLanesOf<T>); ++round) {
+    VectorOf<T> next[kLanesOf<T>];
+    TL_UNROLLED for (int i = 0; i < kHalf; ++i) {
+      next[i] = hn::ConcatEven(d, square[2 * i + 1], square[2 * i]);
+      next[kHalf + i] = hn::ConcatOdd(d, square[2 * i + 1], square[2 * i]);
+    }
+    TL_UNROLLED for (int i = 0; i < kLanesOf<T>; ++i) square[i] = next[i];
+  }
+#endif
+}
+
+template <typename T>
+void PackTransposed(const T* from, int64_t column_stride, int64_t rows, int64_t columns, T* to,
+                    int64_t to_stride) {
+  constexpr int kLanes = kLanesOf<T>;
+  for (int64_t j = 0; j < columns; j += kLanes) {
+    const FirstLanes<T> across(columns - j);
+    for (int64_t i = 0; i < rows; i += kLanes) {
+      const FirstLanes<T> down(rows - i);
+      VectorOf<T> square[kLanes];
+      TL_UNROLLED for (int v = 0; v < kLanes; ++v) {
+        square[v] = down.Load(from + std::min(j + v, columns - 1) * column_stride + i);
+      }
+      TransposeSquare<T>(square);
+      TL_UNROLLED for (int v = 0; v < kLanes; ++v) {
+        if (i + v < rows) across.Store(square[v], to + (i + v) * to_stride + j);
+      }
+    }
+  }
+}
+
+template <typename T>
+void Pack(const T* from, int64_t row_stride, int64_t column_stride, int64_t rows, int64_t columns,
+          T* to, int64_t to_stride) {
+  const hn::ScalableTag<T> d;
+  if (column_stride == 1 || columns == 1) {
+    const int64_t whole = columns / kLanesOf<T> * kLanesOf<T>;
+    const FirstLanes<T> tail(columns - whole);
+    for (int64_t i = 0; i < rows; ++i, from += row_stride, to += to_stride) {
+      for (int64_t j = 0; j < whole; j += kLanesOf<T>)
+        hn::StoreU(hn::LoadU(d, from + j), d, to + j);
+      if (whole < columns) tail.Store(tail.Load(from + whole), to + whole);
+    }
+  } else if (row_stride == 1) {
+    PackTransposed(from, column_stride, rows, columns, to, to_stride);
+  } else {
+    for (int64_t i = 0; i < rows; ++i, from += row_stride, to += to_stride) {
+      for (int64_t j = 0; j < columns; ++j) to[j] = from[j * column_stride];
+    }
+  }
+}
+
+template <typename T>
+constexpr Microkernels<T> kMicrokernels = {
+    kLanesOf<T>, kMaxVectors* kLanesOf<T>, Multiply<T, false>, Multiply<T, true>, Dots<T>, Pack<T>};
+
+const Microkernels<float>* FloatMicrokernels() { return &kMicrokernels<float>; }
+const Microkernels<double>* DoubleMicrokernels() { return &kMicrokernels<double>; }
+
+}  // namespace
+}  // namespace tapeline::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tapeline {
+
+HWY_EXPORT(FloatMicrokernels);
+HWY_EXPORT(DoubleMicrokernels);
+
+template <>
+const Microkernels<float>& GetMicrokernels() {
+  return *HWY_DYNAMIC_DISPATCH(FloatMicrokernels)();
+}
+
+template <>
+const Microkernels<double>& GetMicrokernels() {
+  return *HWY_DYNAMIC_DISPATCH(DoubleMicrokernels)();
+}
+
+}  // namespace tapeline
+#endif

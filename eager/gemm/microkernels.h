@@ -1,0 +1,71 @@
+// The innermost loops of every matrix product, compiled for each instruction set. They work on one
+// thread and on blocks that fit the cache; gemm.h cuts larger problems down to these.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace tapeline {
+
+// The most rows, and the greatest depth, of one Block.
+inline constexpr int64_t kMaxBlockExtent = 1024;
+
+inline constexpr std::array<int64_t, kMaxBlockExtent> kConsecutive = [] {
+  std::array<int64_t, kMaxBlockExtent> values{};
+  for (int64_t i = 0; i < kMaxBlockExtent; ++i) values[i] = i;
+  return values;
+}();
+
+// Position i lies `index[i] * stride` elements from the start. With the default index that is a
+// plain stride. With a table, a block can walk a convolution's windows where they are.
+struct Offsets {
+  int64_t stride = 1;
+  const int64_t* index = kConsecutive.data();
+
+  int64_t operator[](int64_t i) const { return index[i] * stride; }
+};
+
+// C(i, j) = the sum over k of A(i, k) * B(k, j), plus the old C(i, j) if `accumulate`.
+// No extent is zero.
+template <typename T>
+struct Block {
+  int64_t rows = 0, columns = 0, depth = 0;
+  const T* a = nullptr;  // A(i, k) is a[a_rows[i] + a_depth[k]].
+  Offsets a_rows, a_depth;
+  const T* b = nullptr;  // B(k, j) is b[k * b_stride + j].
+  int64_t b_stride = 0;
+  T* c = nullptr;  // C(i, j) is c[c_rows[i] + j].
+  Offsets c_rows;
+  bool accumulate = false;
+};
+
+template <typename T>
+struct Microkernels {
+  int64_t lanes;        // Elements in a vector.
+  int64_t panel_width;  // The most columns that `multiply` and `multiply_lanewise` take.
+
+  void (*multiply)(const Block<T>& block);
+
+  // Each column has an A of its own, as each channel of a depthwise convolution does:
+  // A(i, k) is a[a_rows[i] + a_depth[k] + j].
+  void (*multiply_lanewise)(const Block<T>& block);
+
+  // For few columns, when both operands are contiguous in k: A(i, k) is a[a_rows[i] + k] and
+  // B(k, j) is b[j * b_stride + k]. The depth is not limited.
+  void (*dots)(const Block<T>& block);
+
+  // to[i * to_stride + j] = from[i * row_stride + j * column_stride]. It is vectorised if either
+  // source stride is 1.
+  void (*pack)(const T* from, int64_t row_stride, int64_t column_stride, int64_t rows,
+               int64_t columns, T* to, int64_t to_stride);
+};
+
+// The best ones for this processor. T is float or double.
+template <typename T>
+const Microkernels<T>& GetMicrokernels();
+template <>
+const Microkernels<float>& GetMicrokernels();
+template <>
+const Microkernels<double>& GetMicrokernels();
+
+}  // namespace tapeline
