@@ -11,3 +11,5 @@
 #include "formulas/hyperbolic.inc"
 #include "formulas/inverse_trigonometric.inc"
 #include "formulas/power.inc"
+
+#include "formulas/gamma.inc"

@@ -13,7 +13,9 @@ import mpmath as mp  # type: ignore[import-untyped]
 
 mp.mp.prec = 240
 Real = Any
-GRID_POINTS = 400
+GRID_POINTS = 600
+DIGAMMA_ZERO = mp.findroot(mp.digamma, 1.46)
+STIRLING = (mp.log(2 * mp.pi) - 1) / 2
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,7 @@ def odd_series(name: str, terms: int, reach: Real, f: Callable[[Real], Real], te
 
 
 def fits(single: bool) -> list[Fit]:
-    """Every polynomial, for float32 or for float64."""
+    """The elementary functions' polynomials, for float32 or for float64."""
 
     def pick(for_float: Any, for_double: Any) -> Any:
         return for_float if single else for_double
@@ -156,6 +158,63 @@ def fits(single: bool) -> list[Fit]:
     ]
 
 
+def gamma_fits(single: bool) -> list[Fit]:
+    """The polynomials of lgamma and its derivatives, on either side of x = 3."""
+
+    def far(name: str, meaning: str, terms: int, f: Callable[[Real], Real], power: float) -> Fit:
+        return Fit(
+            name, meaning, terms, 0, 1 / 9, lambda z: f(1 / mp.sqrt(z)), lambda z: z**power
+        )
+
+    def lgamma_factor(t: Real) -> Real:
+        return mp.loggamma(2 + t) / (t * (t + 1))
+
+    def digamma_factor(t: Real) -> Real:
+        return mp.digamma(t + 1.5) * (t + 1.5) / (t + 1.5 - DIGAMMA_ZERO)
+
+    return [
+        Fit(
+            "kLgammaNear",
+            "lgamma(2 + t) = t (t + 1) P(t)",
+            13 if single else 28,
+            -1,
+            1,
+            lgamma_factor,
+            lambda t: 1 / lgamma_factor(t),
+        ),
+        far(
+            "kLgammaFar",
+            "lgamma(x) = (x - 1/2) (log(x) - 1) + kStirling + P(1 / x^2) / x",
+            3 if single else 11,
+            lambda x: (mp.loggamma(x) - (x - 0.5) * (mp.log(x) - 1) - STIRLING) * x,
+            0.5,
+        ),
+        Fit(
+            "kDigammaNear",
+            "digamma(x) = (x - kDigammaZero) P(x - 3/2) / x",
+            17 if single else 35,
+            -1.5,
+            1.5,
+            digamma_factor,
+            lambda t: 1 / digamma_factor(t),
+        ),
+        far(
+            "kDigammaFar",
+            "digamma(x) = log(x) - 1 / 2x - P(1 / x^2) / x^2",
+            3 if single else 11,
+            lambda x: (mp.log(x) - 0.5 / x - mp.digamma(x)) * x**2,
+            1,
+        ),
+        far(
+            "kTrigammaFar",
+            "trigamma(x) = 1 / x + 1 / 2x^2 + P(1 / x^2) / x^3",
+            4 if single else 12,
+            lambda x: (mp.psi(1, x) - 1 / x - 0.5 / x**2) * x**3,
+            1,
+        ),
+    ]
+
+
 def rounded(value: Real, digits: int) -> Real:
     with mp.workprec(digits):
         return +value
@@ -180,13 +239,15 @@ def specialisation(c_type: str, digits: int) -> str:
         ("kLn2", "log(2)", mp.log(2), 2),
         ("kLog10Of2", "log10(2)", mp.log10(2), 2),
         ("kTwoThirds", "2 / 3", mp.mpf(2) / 3, 2),
+        ("kStirling", "(log(2 pi) - 1) / 2", STIRLING, 1),
+        ("kDigammaZero", "The positive zero of digamma", DIGAMMA_ZERO, 2),
         ("kHalfPi", "pi / 2", mp.pi / 2, 3),
     ]
     members = [
-        array(name, f"{meaning}, as a sum.", split(value, parts, digits))
+        array(name, f"{meaning}, as a sum." if parts > 1 else f"{meaning}.", split(value, parts, digits))
         for name, meaning, value, parts in constants
     ]
-    for fit in fits(single):
+    for fit in fits(single) + gamma_fits(single):
         coefficients, error = remez(fit)
         comment = f"{fit.meaning}, to {float(-mp.log(error, 2)):.1f} bits."
         members.append(array(fit.name, comment, coefficients))
