@@ -13,3 +13,5 @@
 #include "formulas/power.inc"
 
 #include "formulas/gamma.inc"
+
+#include "formulas/composites.inc"

@@ -55,6 +55,16 @@ inline auto IsNan(V x) {
   return !(x == x);  // NOLINT(misc-redundant-expression)
 }
 
+template <Lanes V>
+inline auto Equal(V x, V y) {
+  return x == y;
+}
+
+template <Lanes V>
+inline V SmallestNormal(V like) {
+  return Splat(like, FormatOf<V>::kSmallestNormal);
+}
+
 // -0 where the sign bit of x is set, else +0.
 template <Lanes V>
 inline V SignOf(V x) {

@@ -64,3 +64,34 @@ inline V Pow(V x, V y) {
   const auto one = (y == 0) | (x == 1) | ((size == 1) & (Abs(y) == Format::kInfinity));
   return Replace(Replace(result, complex, Format::kNan), one, 1);
 }
+
+// x^(kHalves / 2), with the corners of Pow.
+template <Lanes V, int kHalves>
+struct LiteralPower {
+  static constexpr double kExponent = kHalves / 2.0;
+
+  V operator()(V x) const {
+    constexpr auto kInfinity = FormatOf<V>::kInfinity;
+    if constexpr (kHalves < 0) {
+      return 1 / LiteralPower<V, -kHalves>()(x);
+    } else if constexpr (kHalves == 1) {
+      return Replace(Sqrt(x) + 0, x == -kInfinity, kInfinity);
+    } else if constexpr (kHalves == 2) {
+      return x;
+    } else {
+      return LiteralPower<V, kHalves - 2>()(x) * x;
+    }
+  }
+};
+
+// If x^y has a cheap form, calls `use` with a function that computes it from x, and gives true.
+template <Lanes V, typename Use>
+inline bool WithLiteralExponent(double y, Use use) {
+  const auto offer = [&](auto power) {
+    if (y == power.kExponent) use(power);
+    return y == power.kExponent;
+  };
+  return offer(LiteralPower<V, 4>()) || offer(LiteralPower<V, 2>()) ||
+         offer(LiteralPower<V, 6>()) || offer(LiteralPower<V, 1>()) ||
+         offer(LiteralPower<V, -1>()) || offer(LiteralPower<V, -2>());
+}

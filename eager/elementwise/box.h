@@ -1,0 +1,20 @@
+// Copying a small strided block of elements, on the calling thread.
+#pragma once
+
+#include <cstdint>
+
+#include "core/shape.h"
+
+namespace tapeline {
+
+// The first element of a block, and the step along each axis, in elements.
+struct Strided {
+  char* data;
+  const int64_t* strides;
+};
+
+// The two sides do not overlap, and the block is not empty. It is fastest if `to` is contiguous
+// along the last axis. `element_size` is 1, 2, 4 or 8.
+void CopyBox(Strided from, Strided to, DimSpan extents, int element_size);
+
+}  // namespace tapeline

@@ -1,0 +1,243 @@
+#include "eager/elementwise/driver.h"
+
+#include <atomic>
+
+#include "eager/elementwise/streaming.h"
+#include "eager/elementwise/tiling.h"
+
+namespace tapeline {
+namespace {
+
+// For shorter rows, packing the operands costs less than a call of the loop for each row.
+constexpr int64_t kShortestRow = 32;
+// Short bursts let reading and streaming overlap.
+constexpr int64_t kStreamedBurst = 1024;
+
+// Runs the loop on a range of a contiguous output, whose inputs are contiguous or scalars.
+class FlatRun {
+ public:
+  FlatRun(ElementwiseLoop loop, absl::Span<const View> inputs, const View& out, uint32_t scalars)
+      : loop_(loop), inputs_(inputs), out_(out), scalars_(scalars) {}
+
+  bool operator()(int64_t begin, int64_t end) const {
+    const auto size = static_cast<int64_t>(SizeOf(out_.dtype));
+    char* const target = out_.as<char>();
+    if (!Streams()) return Compute(target + begin * size, begin, end - begin);
+    alignas(64) char buffer[kStreamedBurst];
+    const int64_t burst = kStreamedBurst / size;
+    bool ok = true;
+    for (; begin < end; begin += burst) {
+      const int64_t count = std::min(burst, end - begin);
+      ok &= Compute(buffer, begin, count);
+      StreamBytes(target + begin * size, buffer, count * size);
+    }
+    FinishStreaming();
+    return ok;
+  }
+
+ private:
+  // An output that overwrites an input is in the cache already.
+  bool Streams() const {
+    return out_.bytes() >= kStreamingBytes &&
+           std::ranges::none_of(inputs_, [&](const View& in) { return in.data == out_.data; });
+  }
+
+  bool Compute(void* target, int64_t begin, int64_t count) const {
+    const void* in[kMaxOperands];
+    for (size_t i = 0; i < inputs_.size(); ++i) {
+      in[i] = inputs_[i].as<char>() + (scalars_ >> i & 1 ? 0 : begin * SizeOf(inputs_[i].dtype));
+    }
+    return loop_(target, in, scalars_, count);
+  }
+
+  ElementwiseLoop loop_;
+  absl::Span<const View> inputs_;
+  const View& out_;
+  uint32_t scalars_;
+};
+
+// Runs the loop tile by tile. An operand that the loop cannot use where it lies goes through a
+// buffer. The loop is called once for a tile, or once for each row if that spares such a copy.
+class TiledRun {
+ public:
+  TiledRun(const LoopCall& call, const Tiling& tiling, absl::Span<const View> inputs,
+           const View& out)
+      : loop_(call.loop), tiling_(tiling), count_(static_cast<int>(inputs.size()) + 1) {
+    for (int i = 0; i < count_; ++i) {
+      const DType dtype = i == 0 ? out.dtype : inputs[i - 1].dtype;
+      Operand& operand = operands_[i];
+      operand.stored_size = operand.size = static_cast<int>(SizeOf(dtype));
+      operand.invariant = i > 0 && tiling.IsInvariant(i);
+      if (call.widens_halves && IsHalf(dtype)) {
+        operand.size = sizeof(float);
+        operand.convert =
+            i == 0 ? CastLoop(DType::kFloat32, dtype) : CastLoop(dtype, DType::kFloat32);
+      }
+    }
+  }
+
+  bool Run(int64_t index) {
+    tiling_.Locate(index, tile_);
+    const bool by_rows = PrefersRows();
+    uint32_t scalars = 0;
+    for (int i = 1; i < count_; ++i) scalars |= uint32_t{Prepare(i, by_rows)} << (i - 1);
+    const bool direct = !operands_[0].convert && (by_rows || IsPacked(0));
+    places_[0] = direct ? tile_.operands[0] : tile_.Packed(buffers_[0]);
+    char* at[kMaxOperands];
+    for (int i = 0; i < count_; ++i) at[i] = places_[i].data;
+    const bool ok =
+        by_rows ? RunRows(0, at, scalars) : loop_(at[0], Inputs(at), scalars, tile_.size);
+    if (!direct) Unpack();
+    return ok;
+  }
+
+ private:
+  struct Operand {
+    int stored_size;
+    int size;  // as the loop sees it
+    bool invariant;
+    ElementwiseLoop convert = nullptr;
+    bool holds_whole_tile = false;  // the buffer serves any tile that is not cut short
+  };
+
+  static const void* const* Inputs(char* const* at) {
+    return reinterpret_cast<const void* const*>(at + 1);
+  }
+
+  // Whether the operand steps through the tile `scale` times as fast as a buffer does.
+  bool StepsBy(int i, int scale) const {
+    for (int axis = 0; axis < tile_.rank; ++axis) {
+      const bool matches = tile_.operands[i].strides[axis] == tile_.packed[axis] * scale;
+      if (tile_.extents[axis] > 1 && !matches) return false;
+    }
+    return true;
+  }
+  bool IsPacked(int i) const { return StepsBy(i, 1); }
+  bool IsScalar(int i) const { return StepsBy(i, 0); }
+  int64_t RowStep(int i) const { return tile_.operands[i].strides[tile_.rank - 1]; }
+  bool HasUsableRows(int i) const {
+    return !operands_[i].convert && (RowStep(i) == 0 || RowStep(i) == 1);
+  }
+
+  bool PrefersRows() const {
+    const int64_t row = tile_.extents[tile_.rank - 1];
+    if (row < kShortestRow) return false;
+    for (int i = 0; i < count_; ++i) {
+      const bool packs_once = operands_[i].invariant && row < 8 * kShortestRow;
+      if (HasUsableRows(i) && !IsPacked(i) && !IsScalar(i) && !packs_once) return true;
+    }
+    return false;
+  }
+
+  // Makes an input ready for the loop, and gives whether the loop sees it as a scalar.
+  bool Prepare(int i, bool by_rows) {
+    Operand& operand = operands_[i];
+    const Strided source = tile_.operands[i];
+    places_[i] = source;
+    if (by_rows && HasUsableRows(i)) return RowStep(i) == 0;
+    if (IsScalar(i)) {
+      if (operand.convert) {
+        Convert(operand, source.data, buffers_[i], 1);
+        places_[i].data = buffers_[i];
+        operand.holds_whole_tile = false;
+      }
+      return true;
+    }
+    if (IsPacked(i) && !operand.convert) return false;
+    places_[i] = tile_.Packed(buffers_[i]);
+    if (operand.holds_whole_tile && tile_.size == tiling_.tile_size()) return false;
+    operand.holds_whole_tile = operand.invariant && tile_.size == tiling_.tile_size();
+    if (!IsPacked(i)) {
+      char* const packed = operand.convert ? staging_ : buffers_[i];
+      CopyBox(source, tile_.Packed(packed), tile_.shape(), operand.stored_size);
+    }
+    if (operand.convert) {
+      Convert(operand, IsPacked(i) ? source.data : staging_, buffers_[i], tile_.size);
+    }
+    return false;
+  }
+
+  void Unpack() {
+    const Operand& operand = operands_[0];
+    if (operand.convert) {
+      char* const narrow = IsPacked(0) ? tile_.operands[0].data : staging_;
+      Convert(operand, buffers_[0], narrow, tile_.size);
+    }
+    if (!IsPacked(0)) {
+      char* const packed = operand.convert ? staging_ : buffers_[0];
+      CopyBox(tile_.Packed(packed), tile_.operands[0], tile_.shape(), operand.stored_size);
+    }
+  }
+
+  static void Convert(const Operand& operand, const void* from, void* to, int64_t count) {
+    operand.convert(to, &from, 0, count);
+  }
+
+  bool RunRows(int axis, char* const* start, uint32_t scalars) const {
+    const int last = tile_.rank - 1;
+    if (axis == last) return loop_(start[0], Inputs(start), scalars, tile_.extents[last]);
+    bool ok = true;
+    char* at[kMaxOperands];
+    for (int64_t k = 0; k < tile_.extents[axis]; ++k) {
+      for (int i = 0; i < count_; ++i) {
+        at[i] = start[i] + k * places_[i].strides[axis] * operands_[i].size;
+      }
+      ok &= axis + 1 == last ? loop_(at[0], Inputs(at), scalars, tile_.extents[last])
+                             : RunRows(axis + 1, at, scalars);
+    }
+    return ok;
+  }
+
+  alignas(64) char buffers_[kMaxOperands][kTileBytes];
+  char staging_[kTileBytes / 2];  // for 16-bit floats that are both strided and converted
+  ElementwiseLoop loop_;
+  const Tiling& tiling_;
+  int count_;
+  Operand operands_[kMaxOperands];
+  Strided places_[kMaxOperands];  // where the loop finds each operand
+  Tile tile_;
+};
+
+bool ApplyInTiles(const LoopCall& call, absl::Span<const View> inputs, const View& out,
+                  Threads threads) {
+  size_t widest = std::max(SizeOf(out.dtype), call.widens_halves ? sizeof(float) : 1);
+  for (const View& input : inputs) widest = std::max(widest, SizeOf(input.dtype));
+  const Tiling tiling(out, inputs, static_cast<int64_t>(kTileBytes / widest));
+  std::atomic<bool> ok = true;
+  tiling.Share(threads, call.grain, [&](int64_t first, int64_t last) {
+    TiledRun run(call, tiling, inputs, out);
+    for (int64_t index = first; index < last; ++index) {
+      if (!run.Run(index)) ok.store(false, std::memory_order_relaxed);
+    }
+  });
+  return ok.load(std::memory_order_relaxed);
+}
+
+bool IsOneElement(const View& view) {
+  for (int axis = 0; axis < view.rank; ++axis) {
+    if (view.dims[axis] > 1 && view.strides[axis] != 0) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+bool ApplyLoop(const LoopCall& call, absl::Span<const View> inputs, const View& out,
+               Threads threads) {
+  if (call.widens_halves) return ApplyInTiles(call, inputs, out, threads);
+  uint32_t scalars = 0;
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    if (inputs[i].size > 1 && inputs[i].contiguous && inputs[i].size == out.size) continue;
+    if (!IsOneElement(inputs[i])) return ApplyInTiles(call, inputs, out, threads);
+    scalars |= 1U << i;
+  }
+  const FlatRun run(call.loop, inputs, out, scalars);
+  if (out.size < 2 * call.grain) return run(0, out.size);
+  std::atomic<bool> ok = true;
+  threads.ParallelRanges(out.size, call.grain, [&](int64_t begin, int64_t end, int) {
+    if (!run(begin, end)) ok.store(false, std::memory_order_relaxed);
+  });
+  return ok.load(std::memory_order_relaxed);
+}
+
+}  // namespace tapeline

@@ -1,0 +1,168 @@
+// Loops of arithmetic and rounding.
+#include <algorithm>
+#include <type_traits>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "eager/kernels/arithmetic.cc"
+#include <hwy/foreach_target.h>
+
+#include "eager/elementwise/loops-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tapeline::HWY_NAMESPACE {
+namespace {
+
+// Unsigned and at least as wide as int, so that arithmetic wraps and is not promoted.
+template <typename T>
+auto Unsigned(T x) {
+  return static_cast<std::make_unsigned_t<T>>(x) + 0U;
+}
+
+template <typename T>
+T Negated(T x) {
+  return static_cast<T>(0U - Unsigned(x));
+}
+
+template <typename T>
+T Product(T x, T y) {
+  return static_cast<T>(Unsigned(x) * Unsigned(y));
+}
+
+template <typename T>
+bool IsNegative(T x) {
+  return std::cmp_less(x, 0);
+}
+
+// The smallest integer divided by -1 would trap.
+template <typename T>
+std::pair<T, T> FloorDivide(T x, T y) {
+  if (std::cmp_equal(y, -1)) return {Negated(x), 0};
+  const auto quotient = static_cast<T>(x / y);
+  const auto remainder = static_cast<T>(x % y);
+  if (remainder == 0 || IsNegative(remainder) == IsNegative(y)) return {quotient, remainder};
+  return {quotient - 1, remainder + y};
+}
+
+template <typename T>
+T IntegerPower(T x, T y) {
+  T result = 1;
+  for (; y > 0; y /= 2, x = Product(x, x)) {
+    if (y % 2 != 0) result = Product(result, x);
+  }
+  return result;
+}
+
+// Loops that fail if `Refuses` holds for any element of the second input.
+template <typename Function, typename Refuses>
+struct Checked {
+  template <typename T>
+  static bool Run(void* out, const void* const* in, uint32_t scalars, int64_t n) {
+    const auto* x = static_cast<const T*>(in[0]);
+    const auto* y = static_cast<const T*>(in[1]);
+    for (int64_t i = 0; i < n; ++i) {
+      const T second = y[scalars & 2 ? 0 : i];
+      if (Refuses()(second)) return false;
+      static_cast<T*>(out)[i] = Function()(x[scalars & 1 ? 0 : i], second);
+    }
+    return true;
+  }
+  template <typename T>
+  static constexpr ElementwiseLoop kLoop = Run<T>;
+};
+
+template <typename Function, typename Refuses>
+Loops CheckedIntegers(Function /*of_elements*/, Refuses /*refuses*/) {
+  return ForIntegers<Checked<Function, Refuses>, true>();
+}
+
+template <typename T>
+bool PowLoop(void* out, const void* const* in, uint32_t scalars, int64_t n) {
+  const auto run_cheap = [&]<typename Power>(Power) {
+    kLaneLoop<T, 1, Power>(out, in, scalars, n);
+  };
+  if (scalars & 2 &&
+      formulas::WithLiteralExponent<Simd<T>>(*static_cast<const T*>(in[1]), run_cheap)) {
+    return true;
+  }
+  constexpr auto kGeneral = TL_FORMULA(Pow);
+  return kLaneLoop<T, 2, decltype(kGeneral)>(out, in, scalars, n);
+}
+
+// Positive floats are ordered as their bits are.
+template <typename Half>
+uint16_t NextHalf(uint16_t x, uint16_t toward) {
+  constexpr uint16_t kSign = 0x8000;
+  const auto from = static_cast<float>(Half{x});
+  const auto to = static_cast<float>(Half{toward});
+  if (std::isnan(from)) return x;
+  if (std::isnan(to) || from == to) return toward;
+  if (from == 0) return (toward & kSign) | 1;
+  return (from < to) == (from > 0) ? x + 1 : x - 1;
+}
+
+template <typename Half>
+constexpr auto kNextHalf = [](uint16_t x, uint16_t toward) { return NextHalf<Half>(x, toward); };
+
+void DefineRounding() {
+  const Loops unchanged = Wrapping<1>([](auto x) { return x; });
+  DefineLoops("Floor", Floats<1>([](auto x) HWY_ATTR { return Floor(x); }) | unchanged);
+  DefineLoops("Round", Floats<1>([](auto x) HWY_ATTR { return Round(x); }) | unchanged);
+  DefineLoops("Ceil", Floats<1>(TL_FORMULA(Ceil)) | unchanged);
+  DefineLoops("Trunc", Floats<1>(TL_FORMULA(Trunc)) | unchanged);
+  DefineLoops(
+      "NextAfter",
+      Floats<2>(TL_FORMULA(NextAfter)) |
+          Only({{DType::kFloat16, kPlainLoop<uint16_t, 2, decltype(kNextHalf<Float16>)>},
+                {DType::kBFloat16, kPlainLoop<uint16_t, 2, decltype(kNextHalf<BFloat16>)>}}));
+}
+
+void DefineDivision() {
+  constexpr auto kIsZero = [](auto y) { return y == 0; };
+  constexpr auto kQuotient = [](auto x, auto y) { return FloorDivide(x, y).first; };
+  constexpr auto kRemainder = [](auto x, auto y) { return FloorDivide(x, y).second; };
+  DefineLoops("Div", Floats<2>([](auto x, auto y) HWY_ATTR { return x / y; }));
+  DefineLoops("DivNoNan", Floats<2>(TL_FORMULA(DivNoNan)));
+  DefineLoops("Reciprocal", Floats<1>(TL_FORMULA(Reciprocal)));
+  DefineLoops("FloorDiv", Floats<2>(TL_FORMULA(FloorDiv)) | CheckedIntegers(kQuotient, kIsZero),
+              kCostly, "integer division by zero");
+  DefineLoops("FloorMod", Floats<2>(TL_FORMULA(FloorMod)) | CheckedIntegers(kRemainder, kIsZero),
+              kCostly, "integer division by zero");
+}
+
+void DefineArithmetic() {
+  constexpr auto kAdd = [](auto x, auto y) HWY_ATTR { return x + y; };
+  constexpr auto kSub = [](auto x, auto y) HWY_ATTR { return x - y; };
+  DefineLoops("Add", Floats<2>(kAdd) | Wrapping<2>(kAdd));
+  DefineLoops("Sub", Floats<2>(kSub) | Wrapping<2>(kSub));
+  DefineLoops("Mul", Floats<2>([](auto x, auto y) HWY_ATTR { return x * y; }) |
+                         Wrapping<2>([](auto x, auto y) { return Product(x, y); }));
+  DefineLoops("MulNoNan", Floats<2>(TL_FORMULA(MulNoNan)));
+  DefineLoops("Square", Floats<1>(TL_FORMULA(Square)));
+  DefineLoops("Pow",
+              Only({{DType::kFloat32, PowLoop<float>}, {DType::kFloat64, PowLoop<double>}}) |
+                  CheckedIntegers([](auto x, auto y) { return IntegerPower(x, y); },
+                                  [](auto y) { return IsNegative(y); }),
+              kCostly, "an integer cannot be raised to a negative power");
+
+  DefineLoops("Neg", Floats<1>(TL_FORMULA(Neg)) | Wrapping<1>([](auto x) { return Negated(x); }));
+  DefineLoops("Abs", Floats<1>(TL_FORMULA(Abs)) |
+                         Integers<1>([](auto x) { return IsNegative(x) ? Negated(x) : x; }));
+  DefineLoops("Sign", Floats<1>(TL_FORMULA(Sign)) |
+                          Integers<1>([](auto x) { return IsNegative(x) ? -1 : x > 0; }));
+  DefineLoops("CopySign", Floats<2>(TL_FORMULA(CopySign)));
+  DefineLoops("Maximum", Floats<2>(TL_FORMULA(Maximum)) |
+                             Integers<2>([](auto x, auto y) { return x > y ? x : y; }));
+  DefineLoops("Minimum", Floats<2>(TL_FORMULA(Minimum)) |
+                             Integers<2>([](auto x, auto y) { return x < y ? x : y; }));
+  DefineLoops("Clip", Floats<3>(TL_FORMULA(Clip)));
+  DefineRounding();
+  DefineDivision();
+}
+
+}  // namespace
+}  // namespace tapeline::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+TL_RUN_AT_START_UP(DefineArithmetic)
+#endif

@@ -1,0 +1,163 @@
+// Conversion between dtypes.
+#include <bit>
+#include <limits>
+#include <type_traits>
+
+#include "eager/kernels/copy.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "eager/kernels/cast.cc"
+#include <hwy/foreach_target.h>
+
+#include "eager/elementwise/loops-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tapeline::HWY_NAMESPACE {
+namespace {
+
+template <typename To>
+struct ConvertTo {
+  template <typename From>
+  auto operator()(From x) const {
+    if constexpr (std::is_same_v<To, bool>) {
+      return x != 0;
+    } else if constexpr (std::is_integral_v<To> && std::is_floating_point_v<From>) {
+      using Limits = std::numeric_limits<To>;
+      constexpr auto kLow = static_cast<From>(Limits::min());
+      constexpr From kBeyond = static_cast<From>(Limits::max() / 2 + 1) * 2;
+      // Each step is a selection, so that the loop vectorises.
+      const From raised = x < kLow ? kLow : x;
+      const auto truncated = static_cast<To>(raised < kBeyond ? raised : 0);
+      return x >= kBeyond ? Limits::max() : truncated;
+    } else {
+      return static_cast<To>(x);
+    }
+  }
+};
+
+struct WidenBFloat16 {
+  float operator()(uint16_t x) const { return std::bit_cast<float>(uint32_t{x} << 16); }
+};
+
+struct NarrowToBFloat16 {
+  uint32_t operator()(uint32_t x) const {
+    const bool is_nan = (x & 0x7fffffff) > 0x7f800000;
+    return (is_nan ? x | 0x400000 : x + 0x7fff + (x >> 16 & 1)) >> 16;
+  }
+};
+
+template <typename Half>
+struct NarrowOnce {
+  uint16_t operator()(double x) const { return Half::From(x).bits; }
+};
+
+struct WidenOne {
+  float operator()(uint16_t x) const { return static_cast<float>(Float16{x}); }
+};
+
+#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+
+// Highway's portable conversions do not know infinities or NaN.
+constexpr ElementwiseLoop kWidenFloat16 = kPlainLoop<uint16_t, 1, WidenOne, float>;
+constexpr ElementwiseLoop kNarrowToFloat16 = kPlainLoop<float, 1, NarrowOnce<Float16>, uint16_t>;
+
+#else
+
+template <typename From, typename To>
+bool Float16Loop(void* out, const void* const* in, uint32_t scalars, int64_t n) {
+  constexpr int kCount = Simd<float>::kCount;
+  const auto convert = [](const From* from, To* to) HWY_ATTR {
+    const hn::Rebind<From, Simd<float>::Tag> from_tag;
+    const hn::Rebind<To, Simd<float>::Tag> to_tag;
+    if constexpr (sizeof(To) > sizeof(From)) {
+      hn::StoreU(hn::PromoteTo(to_tag, hn::LoadU(from_tag, from)), to_tag, to);
+    } else {
+      hn::StoreU(hn::DemoteTo(to_tag, hn::LoadU(from_tag, from)), to_tag, to);
+    }
+  };
+  std::array<From, kCount> source = {};
+  const From* from = FirstBlock(in[0], scalars != 0, source);
+  auto* to = static_cast<To*>(out);
+  for (; n >= kCount; n -= kCount, to += kCount, from += scalars ? 0 : kCount) convert(from, to);
+  if (n == 0) return true;
+  To target[kCount];
+  if (!scalars) std::copy_n(from, n, source.data());
+  convert(source.data(), target);
+  std::copy_n(target, n, to);
+  return true;
+}
+
+constexpr ElementwiseLoop kWidenFloat16 = Float16Loop<hwy::float16_t, float>;
+constexpr ElementwiseLoop kNarrowToFloat16 = Float16Loop<float, hwy::float16_t>;
+
+#endif
+
+template <typename T>
+using Stored = std::conditional_t<std::is_same_v<T, bool>, uint8_t, T>;
+
+template <typename From, typename To>
+constexpr ElementwiseLoop LoopBetween() {
+  constexpr bool kFromFloat = std::is_same_v<From, float>;
+  if constexpr (kIsHalf<From> && std::is_same_v<To, float>) {
+    return std::is_same_v<From, Float16> ? kWidenFloat16
+                                         : kPlainLoop<uint16_t, 1, WidenBFloat16, float>;
+  } else if constexpr (kIsHalf<To> && kFromFloat) {
+    return std::is_same_v<To, Float16> ? kNarrowToFloat16
+                                       : kPlainLoop<uint32_t, 1, NarrowToBFloat16, uint16_t>;
+  } else if constexpr (kIsHalf<To> && std::is_same_v<From, double>) {
+    return kPlainLoop<double, 1, NarrowOnce<To>, uint16_t>;
+  } else if constexpr (kIsHalf<From> || kIsHalf<To>) {
+    return nullptr;
+  } else if constexpr (std::is_integral_v<From> && std::is_integral_v<To> && std::is_signed_v<To>) {
+    // Many casts between integers give the same bits, and so share a loop.
+    return LoopBetween<From, std::make_unsigned_t<To>>();
+  } else if constexpr (std::is_integral_v<From> && std::is_integral_v<To> &&
+                       std::is_signed_v<From> && sizeof(To) <= sizeof(From)) {
+    return LoopBetween<std::make_unsigned_t<From>, To>();
+  } else {
+    return kPlainLoop<Stored<From>, 1, ConvertTo<To>, Stored<To>>;
+  }
+}
+
+ElementwiseLoop FindCastLoop(DType from, DType to) {
+  return VisitDType(from, [&]<typename From>() {
+    return VisitDType(to, []<typename To>() { return LoopBetween<From, To>(); });
+  });
+}
+
+}  // namespace
+}  // namespace tapeline::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tapeline {
+namespace {
+
+HWY_EXPORT(FindCastLoop);
+
+absl::Status RunCast(const KernelArgs& args) {
+  const DType from = args.input(0).dtype;
+  const DType to = args.output().dtype;
+  if (from == to) {
+    Copy(args.input(0), args.output(), args.threads);
+    return absl::OkStatus();
+  }
+  LoopCall call{CastLoop(from, to)};
+  if (!call.loop) {
+    const auto widened = [](DType dtype) { return IsHalf(dtype) ? DType::kFloat32 : dtype; };
+    call = {.loop = CastLoop(widened(from), widened(to)), .widens_halves = true};
+  }
+  ApplyLoop(call, args.inputs, args.output(), args.threads);
+  return absl::OkStatus();
+}
+
+const DefineKernel kCast("Cast", {.run = RunCast});
+
+}  // namespace
+
+ElementwiseLoop CastLoop(DType from, DType to) {
+  return HWY_DYNAMIC_DISPATCH(FindCastLoop)(from, to);
+}
+
+}  // namespace tapeline
+#endif
