@@ -1,0 +1,43 @@
+"""Gathers all of a test's failures, so that one run shows every case and way that is wrong."""
+
+import contextlib
+
+import pytest
+
+from harness.abi import Error
+
+MOST_SHOWN = 12
+
+
+class Report:
+    def __init__(self):
+        self._failures = []
+
+    @contextlib.contextmanager
+    def about(self, subject, way):
+        try:
+            yield
+        except (AssertionError, Error) as error:
+            self._failures.append(f"{subject} [{way}]: {str(error).splitlines()[0]}")
+
+    def run(self, name, way, programs):
+        """Runs a list of (subject, program) at once, and gives (index, results) for each.
+
+        If that fails they are run one by one, to find out which is at fault.
+        """
+        try:
+            return list(enumerate(way([program for _, program in programs])))
+        except (AssertionError, Error) as error:
+            together = error
+        results = []
+        for index, (subject, program) in enumerate(programs):
+            with self.about(subject, name):
+                results.append((index, way([program])[0]))
+        if len(results) == len(programs):
+            self._failures.append(f"only when run together [{name}]: {together}")
+        return results
+
+    def conclude(self):
+        if self._failures:
+            shown = "\n".join(self._failures[:MOST_SHOWN])
+            pytest.fail(f"{len(self._failures)} failures:\n{shown}", pytrace=False)
