@@ -20,6 +20,8 @@
 #include "tapeline/function.h"
 #include "tapeline/operation.h"
 #include "tapeline/ops.h"
+#include "tapeline/optimizer.h"
+#include "tapeline/random.h"
 #include "tapeline/tape.h"
 #include "tapeline/tensor.h"
 #include "tapeline/variable.h"
