@@ -74,14 +74,16 @@ tl_status* Guard(Body&& body) noexcept {
   }
 }
 
-// The same, for a call with `count` handle outputs: they are NULL unless the body sets them.
+// The same, for a call with `count` handle outputs, which the body sets last of all. After a
+// failure they are NULL. They are not cleared before, since they may also be the call's inputs.
 template <typename Handle, typename Body>
 tl_status* Guard(Handle** out, size_t count, Body&& body) noexcept {
-  return Guard([&]() -> absl::Status {
+  tl_status* status = Guard([&]() -> absl::Status {
     if (!out && count > 0) return InvalidArgument("the output pointer is NULL");
-    for (size_t i = 0; i < count; ++i) out[i] = nullptr;
     return body();
   });
+  for (size_t i = 0; status && out && i < count; ++i) out[i] = nullptr;
+  return status;
 }
 
 template <typename Handle, typename Body>
@@ -93,8 +95,14 @@ tl_status* Guard(Handle** out, Body&& body) noexcept {
 #define TL_REQUIRE(pointer) \
   if (!(pointer)) return ::tapeline::InvalidArgument("'" #pointer "' is NULL")
 
+// Refuses a NULL array that should have items.
+#define TL_REQUIRE_ARRAY(pointer, count) \
+  if ((count) > 0) TL_REQUIRE(pointer)
+
 // Checks an array of tensors, and each of them, for NULL.
 absl::StatusOr<TensorSpan> UnwrapAll(tl_tensor* const* tensors, size_t count, const char* name);
+// Each op recurses through a chain of contexts, so its length is bounded.
+absl::Status CheckNesting(const Context& parent);
 absl::StatusOr<DType> ToDType(tl_dtype dtype);
 absl::StatusOr<Shape> ToShape(const int64_t* dims, int32_t rank, bool allow_unknown);
 
@@ -106,10 +114,12 @@ inline tl_tensor* Deliver(const Context& context, TensorRef result) {
 // The same for several: all of them, or none if memory runs out.
 void DeliverAll(const Context& context, absl::Span<TensorRef> results, tl_tensor** out);
 
-// Runs a call whose `count` results go to an array with `room` slots, which may be the array of its
-// inputs. Spare slots are not touched.
+// Runs a call whose `count` results go to an array with `room` slots. Spare slots are not touched.
 absl::Status RunInto(const Context& context, size_t count, tl_tensor** out, size_t room,
                      absl::FunctionRef<absl::Status(TensorRef* results)> call);
+
+// A new text that the caller owns.
+tl_text* NewText(std::string text);
 
 // The user data of a callback. Make one first thing in a call, so that it is freed on every path.
 class UserData {

@@ -18,6 +18,7 @@ struct OpDef;
 // What an operation carries besides its meaning.
 struct OpInfo {
   std::string name;
+  bool is_named = false;  // by the user, and not by a tracer
   std::string file;
   int line = 0;
   std::vector<std::pair<std::string, Attr>> annotations;

@@ -7,6 +7,7 @@
 // A composite needs no rule: a tape differentiates its decomposition.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <initializer_list>
 #include <vector>
@@ -104,12 +105,11 @@ struct Joint {
 // op with unknown dimensions, the tape puts the rule off until they are known.
 enum RuleShapes : uint8_t { kStaticShapes, kAnyShape };
 
-// A rule given by the host at run time. It reads all the inputs and outputs.
+// A joint rule that is made at run time, and has state. It reads all the inputs and outputs.
 class CustomRule : public Object {
  public:
-  // `op` has its inputs, and no entry of `output_grads` is null.
-  virtual absl::Status Apply(Context& context, const Op& op, TensorSpan outputs,
-                             TensorSpan output_grads, absl::Span<TensorRef> input_grads) const = 0;
+  virtual absl::Status Apply(const Forward& f, const Exprs& output_grads,
+                             Exprs& input_grads) const = 0;
 };
 
 // With none of its three forms, a rule marks its op as not differentiable.

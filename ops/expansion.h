@@ -37,6 +37,11 @@ bool CanExpand(const Op& op);
 // Checks the op, and sends its decomposition to `context`. The outputs have new ids.
 absl::Status Expand(Context& context, const Op& op, TensorRef* out);
 
+// Whether a kShapeOperand op is given its shape by a tensor whose elements can be read.
+bool HasKnownShapeInput(const Op& op);
+// Sends such an op to `context` with the shape as its attribute instead.
+absl::Status ExecuteWithShapeAttr(Context& context, const Op& op, TensorRef* out);
+
 // Replaces each of `results` that is one of `inputs`, or an earlier result, by a new handle.
 absl::Status MakeDistinct(Context& context, const Op& origin, absl::Span<TensorRef> results);
 

@@ -1,6 +1,8 @@
 // Sending a function to a context, op by op or as one call.
 #pragma once
 
+#include <vector>
+
 #include "core/context.h"
 #include "core/function.h"
 
@@ -10,6 +12,28 @@ namespace tapeline {
 // has checked. Values are dropped after their last use, and an output may be one of the inputs.
 absl::Status Replay(Context& context, const Function& function, TensorSpan inputs, TensorRef* out,
                     bool no_grad = false);
+
+// The values of a function while some of its nodes are sent to a context, for passes that rewrite.
+class Replayer {
+ public:
+  Replayer(Context& context, const Function& function)
+      : context_(context), values_(function.num_values()) {}
+
+  TensorRef& operator[](const Tensor* symbol) { return values_[ValueIndex(symbol)]; }
+  void Bind(TensorSpan symbols, TensorSpan values);
+  TensorPointers Lookup(TensorSpan symbols);
+
+  // Sends a node whose inputs have values, and sets those of its outputs.
+  absl::Status Send(const Node& node, bool no_grad = false);
+
+ private:
+  Context& context_;
+  std::vector<TensorRef> values_;
+};
+
+// Which nodes the values `wanted` depend on; with `keep_effects`, also those that have effects or
+// can fail, and what they depend on.
+std::vector<bool> NeededNodes(const Function& function, TensorSpan wanted, bool keep_effects);
 
 // The operands of a Call: the arguments, with variables read where a parameter is a tensor, and
 // then the function's captures.

@@ -32,6 +32,9 @@ class Tracer final : public Context {
   // A parameter of the same type as `example`, and a variable if that is one.
   absl::StatusOr<TensorRef> AddParameterLike(const Tensor& example, const std::string& name = "");
 
+  // One for each input of `function`, its captures included.
+  absl::StatusOr<TensorRefs> AddParametersOf(const Function& function);
+
   // A Call is inlined. Handles that are not this trace's symbols are captured.
   absl::Status Execute(const Op& op, TensorRef* out) override;
 

@@ -33,6 +33,7 @@ void tl_gradient_registry_release(tl_gradient_registry* registry);
 typedef struct tl_tape_options {
   size_t struct_size;             /* sizeof(tl_tape_options) */
   bool persistent;                /* allows more than one tl_tape_gradient */
+  bool watch_variables;           /* watches every floating-point variable that is used */
   tl_gradient_registry* registry; /* NULL means the standard rules */
 } tl_tape_options;
 

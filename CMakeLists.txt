@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.25)
+project(tapeline VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Tensors, gradients and a compiler behind one C ABI")
+
+include(cmake/Options.cmake)
+include(cmake/Library.cmake)
+
+set(folders backends/graphdef backends/mlir)
+if(TAPELINE_PYTHON)
+  list(APPEND folders bindings/python)
+endif()
+if(TAPELINE_DEVELOP)
+  enable_testing()
+  list(APPEND folders examples tests benchmarks)
+endif()
+foreach(folder ${folders})
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()

@@ -1,0 +1,133 @@
+#include "c_api/backend_host.h"
+
+#include <algorithm>
+
+#include "c_api/sink.h"
+#include "eager/plan/builder.h"
+
+namespace tapeline {
+namespace {
+
+// Runs a backend's own kernel.
+class GeneratedStep final : public Step {
+ public:
+  GeneratedStep(const tl_plan_kernel& kernel, size_t num_operands)
+      : Step(kernel.name ? kernel.name : "kernel"),
+        run_(kernel.run),
+        num_tasks_(kernel.num_tasks),
+        num_operands_(num_operands),
+        table_bytes_(Aligned((num_operands + 1) * sizeof(void*))),
+        worker_bytes_(table_bytes_ + Aligned(kernel.scratch_size)) {}
+
+  size_t ScratchBytes() const {
+    return worker_bytes_ * std::clamp<int64_t>(num_tasks_, 1, Threads().count());
+  }
+
+  absl::Status Run(void* const* operands, char* scratch, const Frame& frame) const override {
+    bool failed = false;
+    if (num_tasks_ == 1) {
+      failed = run_(TableFor(operands, scratch), 0) != 0;
+    } else {
+      const int64_t workers = std::min<int64_t>(num_tasks_, frame.threads.count());
+      for (int64_t i = 0; i < workers; ++i) TableFor(operands, scratch + i * worker_bytes_);
+      frame.threads.ParallelFor(num_tasks_, [&](int64_t task, int worker) {
+        if (run_(reinterpret_cast<void**>(scratch + worker * worker_bytes_), task) != 0) {
+          std::atomic_ref(failed).store(true, std::memory_order_relaxed);
+        }
+      });
+    }
+    return failed ? InvalidArgument(name(), " failed") : absl::OkStatus();
+  }
+
+ private:
+  // Each worker has a table of the buffers, which ends with the scratch memory that follows it.
+  void** TableFor(void* const* operands, char* memory) const {
+    void** table = reinterpret_cast<void**>(memory);
+    for (size_t i = 0; i < num_operands_; ++i) table[i] = operands[i];
+    table[num_operands_] = memory + table_bytes_;
+    return table;
+  }
+
+  int32_t (*run_)(void* const*, int64_t);
+  int64_t num_tasks_;
+  size_t num_operands_;
+  size_t table_bytes_;
+  size_t worker_bytes_;
+};
+
+absl::StatusOr<PlanBuilder*> BuilderOf(tl_context* plan) {
+  TL_REQUIRE(plan);
+  if (Unwrap(plan)->kind() != Context::kPlan) return InvalidArgument("the context is not a plan");
+  return static_cast<PlanBuilder*>(Unwrap(plan));
+}
+
+tl_status* SendFunctionTo(const tl_function* function, const tl_trace_sink* sink, void* trace) {
+  return Guard([&]() -> absl::Status {
+    TL_REQUIRE(function);
+    TL_RETURN_IF_ERROR(CheckSink(sink));
+    SinkAdapter<TraceSink> adapter(*sink, trace);
+    return SendFunction(*Unwrap(function), adapter);
+  });
+}
+
+tl_status* AddKernel(tl_context* plan, const tl_plan_kernel* kernel, tl_tensor* const* inputs,
+                     size_t num_inputs, const tl_dtype* output_dtypes, const int32_t* output_ranks,
+                     const int64_t* output_dims, size_t num_outputs, tl_tensor** outputs) {
+  return Guard(outputs, num_outputs, [&]() -> absl::Status {
+    TL_ASSIGN_OR_RETURN(PlanBuilder* builder, BuilderOf(plan));
+    TL_ASSIGN_OR_RETURN(const tl_plan_kernel given, ReadOptions(kernel));
+    TL_REQUIRE(given.run);
+    TL_REQUIRE_ARRAY(output_dtypes, num_outputs);
+    TL_REQUIRE_ARRAY(output_ranks, num_outputs);
+    if (given.num_tasks < 0) return InvalidArgument("'num_tasks' is negative");
+    TL_ASSIGN_OR_RETURN(const TensorSpan handles, UnwrapAll(inputs, num_inputs, "inputs"));
+    TL_RETURN_IF_ERROR(builder->CheckOperands(handles));
+    TensorRefs operands;
+    for (Tensor* handle : handles) {
+      TL_ASSIGN_OR_RETURN(operands.emplace_back(), Contiguous(*builder, *handle));
+    }
+    auto step = std::make_unique<GeneratedStep>(given, num_inputs + num_outputs);
+    StepTraits traits{step->ScratchBytes(), given.can_fail, {}};
+    Types types;
+    for (size_t i = 0; i < num_outputs; ++i) {
+      TL_ASSIGN_OR_RETURN(const DType dtype, ToDType(output_dtypes[i]));
+      TL_ASSIGN_OR_RETURN(Shape shape, ToShape(output_dims, output_ranks[i], /*allow_unknown=*/false));
+      output_dims += output_ranks[i];
+      types.push_back({dtype, std::move(shape)});
+      if (given.may_overwrite && static_cast<size_t>(given.may_overwrite[i]) < num_inputs) {
+        traits.may_overwrite.emplace_back(i, given.may_overwrite[i]);
+      }
+    }
+    return RunInto(*builder, num_outputs, outputs, num_outputs, [&](TensorRef* results) {
+      return builder->AddStep(std::move(step), Borrow(operands), types, std::move(traits), results);
+    });
+  });
+}
+
+tl_status* Keep(tl_context* plan, void* user_data, tl_destructor destructor) {
+  UserData owned(user_data, destructor);
+  return Guard([&]() -> absl::Status {
+    TL_ASSIGN_OR_RETURN(PlanBuilder* builder, BuilderOf(plan));
+    builder->Keep(MakeRef<SharedUserData>(std::move(owned)));
+    return absl::OkStatus();
+  });
+}
+
+tl_elementwise_loop FindLoop(const char* op_type, tl_dtype dtype) {
+  const OpDef* def = op_type && IsDType(dtype) ? FindOp(op_type) : nullptr;
+  const Kernel* kernel = def ? FindKernel(*def) : nullptr;
+  return kernel ? kernel->loops[dtype] : nullptr;
+}
+
+}  // namespace
+
+const tl_backend_host kBackendHost = {
+    .struct_size = sizeof(tl_backend_host),
+    .interface_version = TL_BACKEND_INTERFACE_VERSION,
+    .send_function = SendFunctionTo,
+    .plan_add_kernel = AddKernel,
+    .plan_keep = Keep,
+    .find_loop = FindLoop,
+};
+
+}  // namespace tapeline

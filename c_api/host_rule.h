@@ -1,0 +1,13 @@
+// A gradient rule that calls the host.
+#pragma once
+
+#include "c_api/handles.h"
+#include "gradients/rule.h"
+#include "tapeline/tape.h"
+
+namespace tapeline {
+
+// A null `function` fails when a gradient must pass through it.
+Ref<const CustomRule> HostRule(tl_gradient_function function, UserData user_data);
+
+}  // namespace tapeline

@@ -1,0 +1,51 @@
+# The options of the build, and the compiler flags that follow from them.
+option(TAPELINE_DEVELOP "Build the tests, examples and benchmarks, with warnings as errors" OFF)
+option(TAPELINE_PYTHON "Build the Python extension" ${SKBUILD})
+set(TAPELINE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 99)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+set(CMAKE_INSTALL_RPATH "$ORIGIN")
+set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+
+find_program(CCACHE_PROGRAM ccache)
+if(CCACHE_PROGRAM)
+  set(CMAKE_C_COMPILER_LAUNCHER ${CCACHE_PROGRAM})
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE_PROGRAM})
+endif()
+
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wno-psabi
+                    $<$<BOOL:${TAPELINE_DEVELOP}>:-Werror>)
+# A multiply and an add are fused only where the source says so, so that every path gives the same
+# bits. The other two flags change no result, and let more loops be vectorised.
+add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # GCC 12 raises these falsely inside the standard library and Abseil.
+  add_compile_options(-Wno-maybe-uninitialized -Wno-restrict -Wno-array-bounds
+                      -Wno-stringop-overflow -Wno-stringop-overread)
+else()
+  add_compile_options(-Wno-missing-designated-field-initializers)
+endif()
+
+if(TAPELINE_SANITIZE)
+  add_compile_options(-O1 -gline-tables-only -fsanitize=${TAPELINE_SANITIZE} -fno-sanitize=vptr,function
+                      -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_compile_definitions(TAPELINE_SANITIZED)
+  # The shared runtime can be preloaded into a program that was built without it.
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libclang_rt.asan-${CMAKE_SYSTEM_PROCESSOR}.so
+                  OUTPUT_VARIABLE TAPELINE_SANITIZER_RUNTIME OUTPUT_STRIP_TRAILING_WHITESPACE)
+  cmake_path(GET TAPELINE_SANITIZER_RUNTIME PARENT_PATH runtime_folder)
+  add_link_options(-fsanitize=${TAPELINE_SANITIZE} -shared-libsan -Wl,-rpath,${runtime_folder})
+endif()

@@ -1,0 +1,23 @@
+// The functions that are registered by name with one context.
+#pragma once
+
+#include <mutex>
+#include <string>
+
+#include "absl/container/flat_hash_map.h"
+#include "core/function.h"
+
+namespace tapeline {
+
+class FunctionScope {
+ public:
+  absl::Status Add(FunctionRef function);
+  absl::Status Remove(absl::string_view name);
+  FunctionRef Find(absl::string_view name) const;
+
+ private:
+  mutable std::mutex mutex_;
+  absl::flat_hash_map<std::string, FunctionRef> functions_;
+};
+
+}  // namespace tapeline

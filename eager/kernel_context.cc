@@ -1,0 +1,99 @@
+#include "eager/kernel_context.h"
+
+#include <algorithm>
+
+#include "ops/expansion.h"
+#include "ops/shape_rules.h"
+
+namespace tapeline {
+namespace {
+
+bool NeedsCopy(const Kernel& kernel, const Op& op, size_t index) {
+  return (kernel.contiguous_inputs >> std::min<size_t>(index, 31) & 1) != 0 &&
+         !op.input(index).view().contiguous;
+}
+
+}  // namespace
+
+absl::Status KernelContext::Lower(const Op& op, TensorRef* out) {
+  if (op.def->Has(kShapeOperand) && HasKnownShapeInput(op)) {
+    return ExecuteWithShapeAttr(*this, op, out);
+  }
+  const Kernel* kernel = FindKernel(*op.def);
+  if (!kernel && op.def->decompose) return Expand(*this, op, out);
+  Types types;
+  TL_RETURN_IF_ERROR(InferTypes(op, types));
+  if (!kernel || (kernel->accepts && !kernel->accepts(op))) {
+    if (op.def->decompose) return Expand(*this, op, out);
+    return Blame(op, Unimplemented("there is no kernel for these operands"));
+  }
+  if (kernel->view) return LowerView(op, *kernel, types[0].shape.dims, out);
+  if (kernel->widens_halves && std::ranges::any_of(op.inputs, IsHalf, &Tensor::dtype)) {
+    return LowerWidened(op, types, out);
+  }
+  if (kernel->contiguous_inputs == 0) return Launch(op, *kernel, types, out);
+
+  TensorRefs copies;
+  TensorPointers inputs(op.inputs.begin(), op.inputs.end());
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    if (!NeedsCopy(*kernel, op, i)) continue;
+    TL_ASSIGN_OR_RETURN(copies.emplace_back(), Contiguous(*this, *inputs[i]));
+    inputs[i] = copies.back().get();
+  }
+  return Launch({op.def, inputs, op.attrs, op.info}, *kernel, types, out);
+}
+
+absl::Status KernelContext::LowerView(const Op& op, const Kernel& kernel, DimSpan dims,
+                                      TensorRef* out) {
+  Tensor* base = op.inputs[0];
+  TensorRef copy;
+  ViewLayout layout;
+  if (NumElements(dims) == 0) {
+    RowMajorStrides(dims, layout.strides);
+  } else if (!kernel.view(base->view(), op.attrs, dims, layout)) {
+    TL_ASSIGN_OR_RETURN(copy, Contiguous(*this, *base));
+    base = copy.get();
+    kernel.view(base->view(), op.attrs, dims, layout);
+  }
+  TL_ASSIGN_OR_RETURN(*out, NewView(*base, dims, layout));
+  return absl::OkStatus();
+}
+
+absl::Status KernelContext::LowerWidened(const Op& op, const Types& types, TensorRef* out) {
+  Builder builder(*this, &op);
+  Exprs widened = builder.Borrow(op.inputs);
+  TensorPointers inputs;
+  for (Expr& input : widened) {
+    if (IsHalf(input.dtype())) input = Cast(input, DType::kFloat32);
+    inputs.push_back(input.get());
+  }
+  const Exprs results = builder.RunAll(*op.def, inputs, op.attrs);
+  for (size_t i = 0; builder.ok() && i < types.size(); ++i) {
+    out[i] = Cast(results[i], types[i].dtype).Take();
+  }
+  return builder.status();
+}
+
+absl::StatusOr<TensorRef> Contiguous(Context& context, Tensor& tensor) {
+  if (tensor.view().contiguous) return Share(&tensor);
+  TensorRef copy;
+  TL_RETURN_IF_ERROR(context.Execute({kOp<"Copy">, {&tensor}, {}}, &copy));
+  return copy;
+}
+
+bool RunsOnKernel(const Op& op) {
+  const Kernel* kernel = FindKernel(*op.def);
+  Types types;
+  return kernel && (!kernel->accepts || (InferTypes(op, types).ok() && kernel->accepts(op)));
+}
+
+absl::Status RunKernel(KernelArgs args, Budget* budget) {
+  const Kernel& kernel = *FindKernel(*args.def);
+  if (!kernel.scratch_size) return kernel.run(args);
+  Scratch scratch;
+  TL_RETURN_IF_ERROR(scratch.Reserve(kernel.scratch_size(args), budget));
+  args.scratch = scratch.data();
+  return kernel.run(args);
+}
+
+}  // namespace tapeline

@@ -1,0 +1,161 @@
+#include "eager/plan/compiled.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "absl/cleanup/cleanup.h"
+#include "absl/container/flat_hash_map.h"
+#include "eager/dense.h"
+#include "eager/plan/builder.h"
+#include "eager/variable.h"
+
+namespace tapeline {
+namespace {
+
+// Describes a view that is a row-major array, transposed and broadcast, if it is one.
+void DescribePacking(const View& view, InputFacts& facts) {
+  Dims order(view.rank);
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(), [&](int64_t axis) { return view.strides[axis]; });
+  Dims stored;
+  Dims strides;
+  Dims perm(view.rank);
+  for (const int64_t axis : order) {
+    perm[axis] = std::ssize(stored);
+    stored.push_back(view.strides[axis] == 0 ? 1 : view.dims[axis]);
+    strides.push_back(view.strides[axis]);
+  }
+  if (!IsRowMajor(stored, strides.data())) return;
+  facts.stored = std::move(stored);
+  facts.perm = std::move(perm);
+}
+
+}  // namespace
+
+std::vector<InputFacts> FactsOf(const Function& function, TensorSpan operands, bool by_layout) {
+  std::vector<InputFacts> all(operands.size());
+  absl::flat_hash_map<const Tensor*, int> variables;
+  for (size_t i = 0; i < operands.size(); ++i) {
+    Tensor& operand = *operands[i];
+    InputFacts& facts = all[i];
+    facts.type = operand.type();
+    const bool is_own_capture =
+        i >= function.num_parameters() &&
+        function.captures()[i - function.num_parameters()].get() == &operand;
+    if (operand.is_variable()) {
+      const auto [first, is_new] = variables.try_emplace(&operand, i);
+      if (!is_new) facts.same_as = first->second;
+    } else if (is_own_capture && operand.is_dense()) {
+      facts.constant = Share(&operand);
+    } else if (by_layout && !operand.view().contiguous) {
+      DescribePacking(operand.view(), facts);
+    }
+  }
+  return all;
+}
+
+absl::StatusOr<Specialized> SpecializeFor(const Backend& backend, const Function& function,
+                                          absl::Span<const InputFacts> inputs) {
+  const auto keeps = [&](const Op& op) { return RunsOnKernel(op) && !backend.WantsDecomposed(op); };
+  return Specialize(function, inputs, {EagerContext::Default(), keeps, &backend});
+}
+
+absl::StatusOr<Plan> CompilePlan(const Function& specialized, TensorSpan constants,
+                                 absl::Span<const int> updated) {
+  const auto builder = MakeRef<PlanBuilder>(*specialized.backend());
+  TensorRefs inputs;
+  for (const Tensor* input :
+       specialized.inputs().first(specialized.inputs().size() - constants.size())) {
+    inputs.push_back(builder->AddInput(input->type()));
+  }
+  for (Tensor* constant : constants) {
+    TL_ASSIGN_OR_RETURN(inputs.emplace_back(), Contiguous(EagerContext::Default(), *constant));
+  }
+  TensorRefs outputs(specialized.outputs().size());
+  TL_RETURN_IF_ERROR(
+      specialized.trace()->Compile(*builder, Borrow(inputs), absl::MakeSpan(outputs)));
+  const auto fits = [](const TensorRef& given, const Tensor* wanted) {
+    return given && given->type() == wanted->type();
+  };
+  if (!std::ranges::equal(outputs, specialized.outputs(), fits)) {
+    return Error(absl::StatusCode::kInternal, "backend '", specialized.backend()->name(),
+                 "' gave outputs of the wrong types");
+  }
+  return builder->Finish(Borrow(outputs), updated);
+}
+
+absl::StatusOr<Ref<const Compiled>> Compiled::Make(const Function& function,
+                                                   absl::Span<const InputFacts> inputs) {
+  TL_ASSIGN_OR_RETURN(Specialized specialized,
+                      SpecializeFor(*function.backend(), function, inputs));
+  auto compiled = MakeRef<Compiled>();
+  TL_ASSIGN_OR_RETURN(
+      compiled->plan_,
+      CompilePlan(*specialized.function, Borrow(specialized.constants), specialized.written));
+  for (Tensor* output : specialized.function->outputs().first(function.outputs().size())) {
+    compiled->outputs_.push_back(Share(output));
+  }
+  for (int i = 0; i < std::ssize(inputs); ++i) {
+    compiled->is_packed_.push_back(!inputs[i].perm.empty());
+    if (function.inputs()[i]->is_variable() && compiled->plan_.reads_input(i) &&
+        !std::ranges::binary_search(specialized.written, i)) {
+      compiled->read_.push_back(i);
+    }
+  }
+  compiled->written_ = std::move(specialized.written);
+  compiled->has_variables_ = !compiled->read_.empty() || !compiled->written_.empty();
+  return Ref<const Compiled>(std::move(compiled));
+}
+
+absl::Status Compiled::Call(EagerContext& context, TensorSpan operands, TensorRef* out) const {
+  Scratch workspace;
+  TL_RETURN_IF_ERROR(workspace.Reserve(plan_.workspace_bytes(), context.budget()));
+  void** buffer = Plan::Buffers(workspace.data());
+  TensorRefs copies;
+  for (size_t i = 0; i < operands.size(); ++i) {
+    const Tensor* operand = operands[i];
+    if (!operand->view().contiguous && operand->is_dense() && !is_packed_[i] &&
+        plan_.reads_input(i)) {
+      TL_ASSIGN_OR_RETURN(copies.emplace_back(), Contiguous(context, *operands[i]));
+      operand = copies.back().get();
+    }
+    *buffer++ = operand->view().data;
+  }
+  for (const TensorRef& output : outputs_) {
+    *out = Dense::TryNew(output->dtype(), output->dims(), output->size(), context.budget());
+    if (!*out) return OutOfMemory(output->view().bytes(), context.budget());
+    *buffer++ = (*out++)->view().data;
+  }
+  if (!has_variables_) return plan_.Run(workspace.data(), context.frame());
+  absl::InlinedVector<TensorRef, 32> held(operands.size());
+  return Run(context, operands, workspace.data(), held.data());
+}
+
+absl::Status Compiled::Run(EagerContext& context, TensorSpan operands, char* workspace,
+                           TensorRef* held) const {
+  if (!has_variables_) return plan_.Run(workspace, context.frame());
+  void** inputs = Plan::Buffers(workspace);
+  void** updates = inputs + operands.size() + outputs_.size();
+  // Old values are freed after the locks, since that may run the host's destructors.
+  const absl::Cleanup drop = [&] { std::fill_n(held, operands.size(), nullptr); };
+  for (const int i : read_) {
+    held[i] = Variable::From(*operands[i]).Snapshot();
+    inputs[i] = held[i]->view().data;
+  }
+  const VariableLocks locks(operands, written_);
+  for (const int i : written_) {
+    const Tensor& value = *Variable::From(*operands[i]).value();
+    inputs[i] = value.view().data;
+    if (!Dense::IsWritable(value)) {
+      TL_ASSIGN_OR_RETURN(held[i], Dense::New(value.dtype(), value.dims(), context.budget()));
+    }
+    *updates++ = held[i] ? held[i]->view().data : inputs[i];
+  }
+  TL_RETURN_IF_ERROR(plan_.Run(workspace, context.frame()));
+  for (const int i : written_) {
+    if (held[i]) std::swap(Variable::From(*operands[i]).value(), held[i]);
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace tapeline

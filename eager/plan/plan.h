@@ -1,0 +1,73 @@
+// A plan: kernel calls over buffers that were assigned ahead of time. It is immutable, and each
+// call brings its own workspace, so many threads can run one at once.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/object.h"
+#include "core/status.h"
+#include "eager/allocator.h"
+#include "eager/threads.h"
+
+namespace tapeline {
+
+// What one call gives to its steps.
+struct Frame {
+  Threads threads;
+  Budget* budget;
+};
+
+class Step {
+ public:
+  explicit Step(std::string name) : name_(std::move(name)) {}
+  virtual ~Step() = default;
+
+  // The types of the ops that it stands for.
+  const std::string& name() const { return name_; }
+
+  // `operands` has the address of each input and then of each output. `scratch` is as large as the
+  // step asked.
+  virtual absl::Status Run(void* const* operands, char* scratch, const Frame& frame) const = 0;
+
+ private:
+  std::string name_;
+};
+
+class Plan {
+ public:
+  size_t num_inputs() const { return reads_input_.size(); }
+  size_t num_outputs() const { return num_outputs_; }
+  bool reads_input(size_t index) const { return reads_input_[index] != 0; }
+  size_t workspace_bytes() const { return workspace_bytes_; }
+
+  // The caller puts the address of each row-major input, and then of each output, at the start of
+  // an aligned workspace.
+  static void** Buffers(char* workspace) { return reinterpret_cast<void**>(workspace); }
+  absl::Status Run(char* workspace, const Frame& frame) const;
+
+ private:
+  friend class PlanBuilder;
+
+  // An offset from an input, an output, the workspace or, for a constant, from zero.
+  struct Address {
+    int32_t base;
+    intptr_t offset;
+  };
+  struct Entry {
+    std::unique_ptr<Step> step;
+    size_t num_operands;
+  };
+
+  std::vector<Ref<const Object>> kept_;  // constants and generated code
+  std::vector<Entry> entries_;
+  std::vector<Address> addresses_;
+  std::vector<char> reads_input_;
+  size_t num_outputs_ = 0;
+  // The workspace holds the bases, a step's operands, its scratch memory, and the values.
+  size_t scratch_offset_ = 0;
+  size_t workspace_bytes_ = 0;
+};
+
+}  // namespace tapeline

@@ -1,0 +1,145 @@
+// Calling a function eagerly: finding or making its plan, and explaining a failure.
+#include <algorithm>
+#include <mutex>
+
+#include "absl/container/flat_hash_map.h"
+#include "eager/plan/compiled.h"
+#include "ops/expansion.h"
+
+namespace tapeline {
+namespace {
+
+// A function keeps this many specialisations, and remembers as many shapes that are not yet hot.
+constexpr size_t kMaxEntries = 64;
+// A function with unknown dimensions is compiled for a shape on this call with it.
+constexpr int kHotCalls = 2;
+
+using Key = absl::InlinedVector<int64_t, 32>;
+
+// Whether the call is the one that the function's own signature describes.
+bool IsOrdinary(const Function& function, TensorSpan operands) {
+  absl::InlinedVector<const Tensor*, 32> variables;
+  const size_t num_parameters = function.num_parameters();
+  for (size_t i = 0; i < operands.size(); ++i) {
+    const Tensor* operand = operands[i];
+    if (!function.inputs()[i]->is_static()) return false;
+    if (operand->is_variable()) {
+      variables.push_back(operand);
+    } else if (i < num_parameters ? !operand->view().contiguous
+                                  : operand != function.captures()[i - num_parameters].get()) {
+      return false;
+    }
+  }
+  if (variables.size() < 2) return true;
+  std::ranges::sort(variables);
+  return std::ranges::adjacent_find(variables) == variables.end();
+}
+
+Key KeyOf(absl::Span<const InputFacts> inputs) {
+  Key key;
+  for (const InputFacts& facts : inputs) {
+    key.push_back(facts.constant ? -2 : facts.same_as);
+    for (const Dims* list : {&facts.type.shape.dims, &facts.stored, &facts.perm}) {
+      key.push_back(std::ssize(*list));
+      key.insert(key.end(), list->begin(), list->end());
+    }
+  }
+  return key;
+}
+
+class PlanCache final : public Object {
+ public:
+  // The plan for ordinary calls, once there is one. It is never evicted.
+  const Compiled* ordinary() const { return ordinary_.load(std::memory_order_acquire); }
+
+  // Null means that this call should run op by op.
+  absl::StatusOr<Ref<const Compiled>> Find(const Function& function, TensorSpan operands,
+                                           bool is_ordinary) {
+    const std::vector<InputFacts> inputs = FactsOf(function, operands, /*by_layout=*/true);
+    const Key key = KeyOf(inputs);
+    Ref<const Compiled> evicted;
+    std::unique_lock lock(mutex_);
+    if (!entries_.contains(key)) evicted = MakeRoom();
+    Entry& entry = entries_[key];
+    entry.last_call = ++clock_;
+    const bool is_static = std::ranges::all_of(function.inputs(), &Tensor::is_static);
+    if (entry.is_claimed || (!is_static && ++entry.calls < kHotCalls + evictions_)) {
+      return entry.compiled;
+    }
+    entry.is_claimed = true;
+    lock.unlock();
+
+    absl::StatusOr<Ref<const Compiled>> compiled = Compiled::Make(function, inputs);
+    lock.lock();
+    const auto found = entries_.find(key);
+    if (!compiled.ok()) {
+      // Running op by op either works, or fails at the right point and after the right effects.
+      if (!absl::IsInternal(compiled.status()) && !absl::IsResourceExhausted(compiled.status())) {
+        return Ref<const Compiled>();
+      }
+      if (found != entries_.end()) entries_.erase(found);
+    } else if (is_ordinary && !ordinary_owner_) {
+      ordinary_owner_ = *compiled;
+      ordinary_.store(compiled->get(), std::memory_order_release);
+    }
+    if (compiled.ok() && found != entries_.end()) found->second.compiled = *compiled;
+    return compiled;
+  }
+
+ private:
+  struct Entry {
+    Ref<const Compiled> compiled;
+    bool is_claimed = false;  // a thread is compiling it, or has tried to
+    int64_t calls = 0;
+    uint64_t last_call = 0;
+  };
+
+  // Each plan that is thrown away raises the bar, so that many shapes in turn do not cause endless
+  // compiling.
+  Ref<const Compiled> MakeRoom() {
+    if (entries_.size() < kMaxEntries) return nullptr;
+    const auto oldest = std::min_element(entries_.begin(), entries_.end(), [](auto& a, auto& b) {
+      return a.second.last_call < b.second.last_call;
+    });
+    Ref<const Compiled> evicted = std::move(oldest->second.compiled);
+    entries_.erase(oldest);
+    if (evicted) ++evictions_;
+    return evicted;
+  }
+
+  std::atomic<const Compiled*> ordinary_{nullptr};
+  std::mutex mutex_;
+  Ref<const Compiled> ordinary_owner_;
+  absl::flat_hash_map<Key, Entry> entries_;
+  uint64_t clock_ = 0;
+  int64_t evictions_ = 0;
+};
+
+absl::Status Call(EagerContext& context, const Op& op, TensorRef* out) {
+  const Function& function = op.attr(0).as_function();
+  const bool rolls_back = op.attr(1).as_bool();
+  TL_RETURN_IF_ERROR(function.CheckInputs(op.inputs));
+  if (!function.backend()) return Expand(context, op, out);
+
+  auto& cache = function.cache<PlanCache>(Function::kPlans);
+  const bool is_ordinary = IsOrdinary(function, op.inputs);
+  const Compiled* compiled = is_ordinary ? cache.ordinary() : nullptr;
+  Ref<const Compiled> found;
+  if (!compiled) {
+    TL_ASSIGN_OR_RETURN(found, cache.Find(function, op.inputs, is_ordinary));
+    compiled = found.get();
+  }
+  if (compiled) {
+    absl::Status status = compiled->Call(context, op.inputs, out);
+    if (!IsOpFailure(status)) return status;
+  }
+  // Nothing has happened yet, so the ops can be run one by one, to the same effects and the same
+  // error as eagerly.
+  if (rolls_back) return absl::AbortedError("the compiled call was not made, or was rolled back");
+  return Expand(context, op, out);
+}
+
+const DefineEagerHandler kCall("Call", Call);
+
+}  // namespace
+}  // namespace tapeline

@@ -1,0 +1,12 @@
+// Removing ops that change nothing, and merging those that compute the same thing.
+#pragma once
+
+#include "core/function.h"
+
+namespace tapeline {
+
+// For a function with static shapes, no variables and no captures. Every result keeps its bits,
+// but the choices that only matter to gradients are dropped.
+absl::StatusOr<FunctionRef> Simplify(const Function& function);
+
+}  // namespace tapeline

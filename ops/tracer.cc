@@ -1,0 +1,163 @@
+#include "ops/tracer.h"
+
+#include <algorithm>
+
+#include "core/registry.h"
+#include "ops/dispatch.h"
+#include "ops/expansion.h"
+
+namespace tapeline {
+
+Tracer::Tracer(Context* outer, const Backend* backend)
+    : Context(kTracer), outer_(Share(outer)), backend_(backend) {}
+
+absl::StatusOr<Ref<Tracer>> Tracer::Open(Context* outer, const Backend* backend, std::string name) {
+  auto tracer = Ref<Tracer>::Adopt(new Tracer(outer, backend));
+  if (const Tracer* enclosing = outer ? Under(*outer) : nullptr) {
+    tracer->locator_ = enclosing->locator_;
+  }
+  if (backend) {
+    TL_ASSIGN_OR_RETURN(tracer->body_.trace, backend->NewTrace(name));
+  }
+  tracer->body_.backend = backend;
+  tracer->body_.name = std::move(name);
+  return tracer;
+}
+
+Tracer* Tracer::Under(const Context& context) {
+  Context& root = context.root();
+  return root.kind() == kTracer ? static_cast<Tracer*>(&root) : nullptr;
+}
+
+absl::Status Tracer::CheckOpen() const {
+  return closed_.ok() ? closed_ : FailedPrecondition(closed_.message());
+}
+
+// The backend's trace and the op list must not drift apart, so its first error ends the trace.
+absl::Status Tracer::Tell(const absl::Status& from_backend) {
+  if (!from_backend.ok()) {
+    closed_ = FailedPrecondition("the trace has failed: ", from_backend.message());
+  }
+  return from_backend;
+}
+
+std::string Tracer::UniqueName(const std::string& wanted) {
+  std::string name = wanted;
+  while (!name_counts_.try_emplace(name, 0).second) {
+    name = absl::StrCat(wanted, "_", ++name_counts_[wanted]);
+  }
+  return name;
+}
+
+Tensor* Tracer::NewValue(TensorType type, bool is_variable) {
+  const int index = static_cast<int>(body_.values.size());
+  return body_.values.emplace_back(MakeRef<Symbol>(std::move(type), is_variable, id_, index)).get();
+}
+
+absl::StatusOr<Tensor*> Tracer::NewInput(const std::string& name, TensorType type,
+                                         bool is_variable) {
+  Tensor* symbol = NewValue(std::move(type), is_variable);
+  if (body_.trace) TL_RETURN_IF_ERROR(Tell(body_.trace->AddInput(name, *symbol)));
+  return symbol;
+}
+
+absl::StatusOr<TensorRef> Tracer::AddParameter(const std::string& name, TensorType type,
+                                               bool is_variable) {
+  TL_RETURN_IF_ERROR(CheckOpen());
+  std::string unique =
+      UniqueName(name.empty() ? absl::StrCat("input_", body_.inputs.size()) : name);
+  TL_ASSIGN_OR_RETURN(Tensor* symbol, NewInput(unique, std::move(type), is_variable));
+  body_.input_names.push_back(std::move(unique));
+  body_.inputs.push_back(symbol);
+  return Share(symbol);
+}
+
+absl::StatusOr<TensorRef> Tracer::AddParameterLike(const Tensor& example, const std::string& name) {
+  return AddParameter(name, example.type(), example.is_variable());
+}
+
+absl::StatusOr<TensorRefs> Tracer::AddParametersOf(const Function& function) {
+  TensorRefs parameters;
+  for (size_t i = 0; i < function.inputs().size(); ++i) {
+    TL_ASSIGN_OR_RETURN(parameters.emplace_back(),
+                        AddParameterLike(*function.inputs()[i], function.input_name(i)));
+  }
+  return parameters;
+}
+
+bool Tracer::Encloses(uint64_t trace) const {
+  const Tracer* enclosing = outer_ ? Under(*outer_) : nullptr;
+  return enclosing && (enclosing->id_ == trace || enclosing->Encloses(trace));
+}
+
+absl::StatusOr<Tensor*> Tracer::Resolve(Tensor& handle) {
+  if (const Symbol* symbol = Symbol::From(handle)) {
+    if (symbol->trace() == id_) return &handle;
+    if (!Encloses(symbol->trace())) {
+      return InvalidArgument("the symbol of type ", ToString(handle), " belongs to another trace");
+    }
+  }
+  if (const auto found = captured_.find(handle.id()); found != captured_.end()) {
+    return found->second;
+  }
+  std::string name = UniqueName(absl::StrCat("capture_", capture_inputs_.size()));
+  TL_ASSIGN_OR_RETURN(Tensor* symbol, NewInput(name, handle.type(), handle.is_variable()));
+  capture_names_.push_back(std::move(name));
+  capture_inputs_.push_back(symbol);
+  body_.captures.push_back(Share(&handle));
+  captured_.emplace(handle.id(), symbol);
+  return symbol;
+}
+
+absl::Status Tracer::Execute(const Op& op, TensorRef* out) {
+  if (const absl::Status status = CheckOpen(); !status.ok()) return Blame(op, status);
+  if (op.def == kOp<"Call">) return Expand(*this, op, out);
+  if (HasKnownShapeInput(op)) return ExecuteWithShapeAttr(*this, op, out);
+  return Record(op, out);
+}
+
+absl::Status Tracer::Record(const Op& op, TensorRef* out) {
+  Node node{.def = op.def,
+            .inputs = {},
+            .outputs = {},
+            .attrs = {op.attrs.begin(), op.attrs.end()},
+            .info = op.info ? *op.info : OpInfo(),
+            .no_grad = op.no_grad};
+  if (locator_ && node.info.file.empty()) locator_(node.info);
+  for (Tensor* input : op.inputs) {
+    const absl::StatusOr<Tensor*> symbol = Resolve(*input);
+    if (!symbol.ok()) return Blame(node.op(), symbol.status());
+    node.inputs.push_back(*symbol);
+  }
+  Types types;
+  TL_RETURN_IF_ERROR(InferTypes(node.op(), types));
+  node.info.name = UniqueName(node.info.is_named ? node.info.name : op.def->type);
+  for (TensorType& type : types) {
+    node.outputs.push_back(NewValue(std::move(type), op.def == kOp<"NewVariable">));
+    *out++ = Share(node.outputs.back());
+  }
+  const Node& kept = body_.nodes.emplace_back(std::move(node));
+  return body_.trace ? Tell(body_.trace->AddOp(kept.op(), kept.outputs)) : absl::OkStatus();
+}
+
+absl::StatusOr<FunctionRef> Tracer::Finalize(TensorSpan outputs, TensorRefs* lifted) {
+  TL_RETURN_IF_ERROR(CheckOpen());
+  std::vector<Tensor*> symbols;
+  for (Tensor* output : outputs) {
+    TL_ASSIGN_OR_RETURN(const TensorRef value, ValueOf(*this, *output));
+    TL_ASSIGN_OR_RETURN(symbols.emplace_back(), Resolve(*value));
+  }
+  if (body_.trace) TL_RETURN_IF_ERROR(Tell(body_.trace->Finish(symbols)));
+  closed_ = FailedPrecondition("the trace of '", body_.name, "' has been finalized");
+  body_.outputs = std::move(symbols);
+  std::ranges::copy(capture_inputs_, std::back_inserter(body_.inputs));
+  std::ranges::move(capture_names_, std::back_inserter(body_.input_names));
+  if (lifted) {
+    std::ranges::move(body_.captures, std::back_inserter(*lifted));
+    body_.captures.clear();
+  }
+  locator_ = nullptr;
+  return FunctionRef(MakeRef<Function>(std::move(body_)));
+}
+
+}  // namespace tapeline
