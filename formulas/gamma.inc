@@ -4,7 +4,8 @@
 template <typename T>
 T SlowLgamma(T x, T /*unused*/) {
   int sign = 0;  // std::lgamma writes this to a global.
-  return static_cast<T>(::lgamma_r(x, &sign));
+  // In the same precision, the C library is several units off for negative numbers.
+  return static_cast<T>(sizeof(T) == sizeof(float) ? ::lgamma_r(x, &sign) : ::lgammal_r(x, &sign));
 }
 
 // The sum of (x + k)^-s over k >= 0 for positive x, by the Euler-Maclaurin formula. For s = 1,

@@ -23,6 +23,8 @@ struct Mover {
   using Vector [[gnu::vector_size(kVectorBytes)]] = Bits;
   static constexpr int kLanes = kVectorBytes / sizeof(Bits);
 
+  static constexpr auto kAll = std::make_integer_sequence<int, kLanes>();
+
   static Vector Load(const T* from) {
     Vector v;
     std::memcpy(&v, from, kVectorBytes);
@@ -37,18 +39,34 @@ struct Mover {
     return __builtin_shufflevector(a, b, (kHalf * kLanes / 2 + kLane / 2 + kLane % 2 * kLanes)...);
   }
 
+  template <int... kLane>
+  static Vector Reversed(Vector v, std::integer_sequence<int, kLane...> /*lanes*/) {
+    return __builtin_shufflevector(v, v, (kLanes - 1 - kLane)...);
+  }
+
+  // The second load starts one element early, so that it ends on the last one that is wanted.
+  template <int... kLane>
+  static Vector LoadAlternate(const T* from, std::integer_sequence<int, kLane...> /*lanes*/) {
+    return __builtin_shufflevector(Load(from), Load(from + kLanes - 1),
+                                   (2 * kLane + (2 * kLane >= kLanes ? 1 : 0))...);
+  }
+
   static void TransposeSquare(const T* from, int64_t from_step, T* to, int64_t to_step) {
-    constexpr auto kAll = std::make_integer_sequence<int, kLanes>();
     Vector rows[kLanes];
+#pragma GCC unroll 16
     for (int i = 0; i < kLanes; ++i) rows[i] = Load(from + i * from_step);
+#pragma GCC unroll 4
     for (int round = 1; round < kLanes; round *= 2) {
       Vector zipped[kLanes];
+#pragma GCC unroll 8
       for (int i = 0; i < kLanes / 2; ++i) {
         zipped[2 * i] = Zip<0>(rows[i], rows[i + kLanes / 2], kAll);
         zipped[2 * i + 1] = Zip<1>(rows[i], rows[i + kLanes / 2], kAll);
       }
+#pragma GCC unroll 16
       for (int i = 0; i < kLanes; ++i) rows[i] = zipped[i];
     }
+#pragma GCC unroll 16
     for (int i = 0; i < kLanes; ++i) Store(rows[i], to + i * to_step);
   }
 
@@ -77,16 +95,17 @@ struct Mover {
       const Vector filler = Vector{} + *from;
       ForVectors(extent, [&](int64_t i) { Store(filler, to + i); });
     } else if (step == -1) {
-      for (int64_t i = 0; i < extent; ++i) to[i] = from[-i];
+      ForVectors(extent,
+                 [&](int64_t i) { Store(Reversed(Load(from - i - kLanes + 1), kAll), to + i); });
     } else if (step == 2) {
-      for (int64_t i = 0; i < extent; ++i) to[i] = from[2 * i];
+      ForVectors(extent, [&](int64_t i) { Store(LoadAlternate(from + 2 * i, kAll), to + i); });
     } else {
 #pragma GCC unroll 4
       for (int64_t i = 0; i < extent; ++i) to[i] = from[i * step];
     }
   }
 
-  static void Plane(const T* from, T* to, Axis rows, Axis columns) {
+  [[gnu::flatten]] static void Plane(const T* from, T* to, Axis rows, Axis columns) {
     if (columns.to == 1 && columns.extent >= kLanes) {
       if (rows.from == 1 && rows.extent >= kLanes && columns.from != 0 && columns.from != 1) {
         return Transpose(from, to, rows, columns);

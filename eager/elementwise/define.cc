@@ -1,6 +1,5 @@
 // Kernels that are made of elementwise loops.
 #include <algorithm>
-#include <memory>
 
 #include "eager/elementwise/driver.h"
 #include "eager/elementwise/tiling.h"
@@ -49,6 +48,12 @@ absl::Status RunLoops(const KernelArgs& args) {
 void DefineLoops(const char* op_type, const Loops& loops, Grain grain, const char* failure) {
   loop_sets[InternOp(op_type).index] = new LoopSet{loops, grain, failure};
   const DefineKernel kernel(op_type, {.run = RunLoops, .accepts = HasLoop, .loops = loops});
+}
+
+// Only RunLoops knows to pass the attributes, so the loops are not offered to other callers.
+void DefineLoopsWithAttrs(const char* op_type, const Loops& loops, Grain grain) {
+  loop_sets[InternOp(op_type).index] = new LoopSet{loops, grain, ""};
+  const DefineKernel kernel(op_type, {.run = RunLoops});
 }
 
 }  // namespace tapeline

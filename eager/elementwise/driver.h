@@ -24,10 +24,13 @@ bool ApplyLoop(const LoopCall& call, absl::Span<const View> inputs, const View& 
                Threads threads);
 
 // Gives an op a kernel made of its loops. 16-bit floats use float32's if they have none, and for
-// any other dtype without one a composite is decomposed. Float attributes follow the inputs, as
-// scalars. `failure` is the message for a loop that gives false.
+// any other dtype without one a composite is decomposed. `failure` is the message for a loop that
+// gives false.
 void DefineLoops(const char* op_type, const Loops& loops, Grain grain = kCheap,
                  const char* failure = "");
+
+// The same for an op with float attributes, which its loops take as scalars after the inputs.
+void DefineLoopsWithAttrs(const char* op_type, const Loops& loops, Grain grain = kCheap);
 
 // Converts between two dtypes. Null if one is a 16-bit float and the way is through float32.
 ElementwiseLoop CastLoop(DType from, DType to);

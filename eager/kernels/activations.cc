@@ -18,7 +18,7 @@ bool PowGradLoop(void* out, const void* const* in, uint32_t scalars, int64_t n) 
     };
     kLaneLoop<T, 3, decltype(kCheapForm)>(out, in, scalars, n);
   };
-  if (scalars & 2 &&
+  if ((scalars & 2 || n == 1) &&
       formulas::WithLiteralExponent<Simd<T>>(*static_cast<const T*>(in[1]) - 1, run_cheap)) {
     return true;
   }
@@ -28,8 +28,8 @@ bool PowGradLoop(void* out, const void* const* in, uint32_t scalars, int64_t n) 
 
 void DefineActivations() {
   DefineLoops("Relu", Floats<1>(TL_FORMULA(Relu)));
-  DefineLoops("LeakyRelu", Floats<2>(TL_FORMULA(LeakyRelu)));
-  DefineLoops("Elu", Floats<2>(TL_FORMULA(Elu)), kCostly);
+  DefineLoopsWithAttrs("LeakyRelu", Floats<2>(TL_FORMULA(LeakyRelu)));
+  DefineLoopsWithAttrs("Elu", Floats<2>(TL_FORMULA(Elu)), kCostly);
   DefineLoops("Sigmoid", Floats<1>(TL_FORMULA(Sigmoid)), kCostly);
   DefineLoops("Softplus", Floats<1>(TL_FORMULA(Softplus)), kCostly);
   DefineLoops("Silu", Floats<1>(TL_FORMULA(Silu)), kCostly);

@@ -80,7 +80,7 @@ bool PowLoop(void* out, const void* const* in, uint32_t scalars, int64_t n) {
   const auto run_cheap = [&]<typename Power>(Power) {
     kLaneLoop<T, 1, Power>(out, in, scalars, n);
   };
-  if (scalars & 2 &&
+  if ((scalars & 2 || n == 1) &&
       formulas::WithLiteralExponent<Simd<T>>(*static_cast<const T*>(in[1]), run_cheap)) {
     return true;
   }

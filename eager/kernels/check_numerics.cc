@@ -1,6 +1,6 @@
 // CheckNumerics: a copy that looks at each element's exponent on the way.
-#include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "eager/elementwise/driver.h"
 
@@ -12,15 +12,20 @@ template <typename Bits, int kFractionBits>
 bool CopyFinite(void* out, const void* const* in, uint32_t scalars, int64_t n) {
   using Element [[gnu::may_alias]] = Bits;
   constexpr Bits kSign = Bits{1} << (8 * sizeof(Bits) - 1);
+  constexpr int kBlock = 256;
   const auto* from = static_cast<const Element*>(in[0]);
   auto* to = static_cast<Element*>(out);
-  if (scalars) {
-    for (int64_t i = 0; i < n; ++i) to[i] = *from;
-  } else if (from != to) {
-    std::copy_n(static_cast<const char*>(in[0]), n * sizeof(Bits), static_cast<char*>(out));
-  }
   Bits carries = 0;
-  for (int64_t i = 0; i < n; ++i) carries |= (to[i] & (kSign - 1)) + (Bits{1} << kFractionBits);
+  const auto pass = [&](Bits x) {
+    carries |= (x & (kSign - 1)) + (Bits{1} << kFractionBits);
+    return x;
+  };
+  // The compiler vectorises a loop of fixed length.
+  for (; !scalars && n >= kBlock; n -= kBlock, from += kBlock, to += kBlock) {
+    for (int i = 0; i < kBlock; ++i) pass(from[i]);
+    if (from != to) std::memcpy(to, from, kBlock * sizeof(Bits));
+  }
+  for (int64_t i = 0; i < n; ++i) to[i] = pass(from[scalars ? 0 : i]);
   return (carries & kSign) == 0;
 }
 

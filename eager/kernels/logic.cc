@@ -83,7 +83,8 @@ T ShiftedRight(T x, T count) {
 struct Selection {
   template <typename T>
   T operator()(uint8_t condition, T x, T y) const {
-    return condition ? x : y;
+    const auto mask = static_cast<T>(T{0} - condition);
+    return (x & mask) | (y & ~mask);
   }
   template <typename T>
   static constexpr ElementwiseLoop kLoop = PlainLoop<Selection, T, uint8_t, T, T>::Run;

@@ -70,7 +70,7 @@ HWY_FLATTEN void UniformToNormal(T* values) {
 
 absl::Status RunBits(const KernelArgs& args) {
   return Fill<uint64_t>(args, DType::kUInt64,
-                        [](const RandomGroup& random, uint64_t* out) HWY_ATTR {
+                        [](const RandomGroup& random, uint64_t* __restrict out) HWY_ATTR {
                           for (int i = 0; i < kPerGroup<uint64_t>; ++i) out[i] = random.bits(i);
                         });
 }
@@ -78,18 +78,22 @@ absl::Status RunBits(const KernelArgs& args) {
 absl::Status RunUniform(const KernelArgs& args) {
   const DType dtype = args.output().dtype;
   if (dtype == DType::kFloat64) {
-    return Fill<double>(args, dtype, [](const RandomGroup& random, double* out) HWY_ATTR {
-      for (int i = 0; i < kPerGroup<double>; ++i) out[i] = UniformDouble(random.bits(i));
-    });
+    return Fill<double>(args, dtype,
+                        [](const RandomGroup& random, double* __restrict out) HWY_ATTR {
+                          for (int i = 0; i < kPerGroup<double>; ++i)
+                            out[i] = UniformDouble(random.bits(i));
+                        });
   }
   const int half_bits = dtype == DType::kFloat16 ? 11 : 8;
   const int bits = IsHalf(dtype) ? half_bits : 24;
-  return Fill<float>(args, DType::kFloat32, [bits](const RandomGroup& random, float* out) HWY_ATTR {
-    for (int i = 0; i < kPerGroup<float>; ++i) out[i] = UniformFloat(random.word(i), bits);
-  });
+  return Fill<float>(args, DType::kFloat32,
+                     [bits](const RandomGroup& random, float* __restrict out) HWY_ATTR {
+                       for (int i = 0; i < kPerGroup<float>; ++i)
+                         out[i] = UniformFloat(random.words()[i], bits);
+                     });
 }
 
-void DrawNormalDoubles(const RandomGroup& random, double* out) {
+void DrawNormalDoubles(const RandomGroup& random, double* __restrict out) {
   constexpr int kHalf = kPerGroup<double> / 2;
   for (int i = 0; i < kHalf; ++i) {
     out[i] = 1 - UniformDouble(random.bits(i));
@@ -99,11 +103,11 @@ void DrawNormalDoubles(const RandomGroup& random, double* out) {
 }
 
 // The radius gets 31 bits, which carries the tails past 6.6 standard deviations.
-void DrawNormalFloats(const RandomGroup& random, float* out) {
+void DrawNormalFloats(const RandomGroup& random, float* __restrict out) {
   constexpr int kHalf = kPerGroup<float> / 2;
   for (int i = 0; i < kHalf; ++i) {
-    out[i] = (static_cast<float>(static_cast<int32_t>(random.word(i) >> 1)) + 0.5F) * 0x1p-31F;
-    out[kHalf + i] = UniformFloat(random.word(kHalf + i));
+    out[i] = (static_cast<float>(static_cast<int32_t>(random.words()[i] >> 1)) + 0.5F) * 0x1p-31F;
+    out[kHalf + i] = UniformFloat(random.words()[kHalf + i]);
   }
   UniformToNormal(out);
 }
@@ -127,7 +131,7 @@ absl::Status RunInteger(const KernelArgs& args) {
   const auto low = static_cast<uint64_t>(args.attr(1).as_int());
   const uint64_t range = static_cast<uint64_t>(args.attr(2).as_int()) - low;
   return Fill<uint64_t>(args, DType::kUInt64,
-                        [=](const RandomGroup& random, uint64_t* out) HWY_ATTR {
+                        [=](const RandomGroup& random, uint64_t* __restrict out) HWY_ATTR {
                           for (int i = 0; i < kPerGroup<uint64_t>; ++i)
                             out[i] = low + Below(range, random.bits(i));
                         });
@@ -149,28 +153,27 @@ absl::Status RunPermutation(const KernelArgs& args) {
 
 // The mask is RandomUniform's float32 draw for the same key, as in the decomposition.
 template <typename T>
-absl::Status DropElements(const KernelArgs& args) {
+void DropRange(const KernelArgs& args, int64_t begin, int64_t end) {
+  constexpr auto kDrop = [](uint32_t word, float rate, T x, T scale) {
+    const T kept = x * scale;
+    return UniformFloat(word) < rate ? 0 : kept;
+  };
   const auto rate = static_cast<float>(args.attr(0).as_float());
   const auto scale = static_cast<T>(DropoutScale(args.attr(0).as_float()));
-  args.threads.ParallelRanges(
-      args.output().size, kElementsPerTask, [&](int64_t begin, int64_t end, int) HWY_ATTR {
-        for (int64_t first = begin; first < end; first += kPerGroup<float>) {
-          const RandomGroup random(KeyOf(args.input(1)), first / kPerGroup<float>);
-          const T* const x = args.input(0).as<T>() + first;
-          T* const out = args.output().as<T>() + first;
-          const int count = static_cast<int>(std::min<int64_t>(kPerGroup<float>, end - first));
-          for (int i = 0; i < count; ++i) {
-            const T kept = x[i] * scale;
-            out[i] = UniformFloat(random.word(i)) < rate ? 0 : kept;
-          }
-        }
-      });
-  return absl::OkStatus();
+  for (int64_t first = begin; first < end; first += kPerGroup<float>) {
+    const RandomGroup random(KeyOf(args.input(1)), first / kPerGroup<float>);
+    const void* const in[] = {random.words(), &rate, args.input(0).as<T>() + first, &scale};
+    PlainLoop<decltype(kDrop), T, uint32_t, float, T, T>::Run(
+        args.output().as<T>() + first, in, 0b1010,
+        std::min<int64_t>(kPerGroup<float>, end - first));
+  }
 }
 
 absl::Status RunDropout(const KernelArgs& args) {
-  return args.output().dtype == DType::kFloat64 ? DropElements<double>(args)
-                                                : DropElements<float>(args);
+  const auto drop = args.output().dtype == DType::kFloat64 ? DropRange<double> : DropRange<float>;
+  args.threads.ParallelRanges(args.output().size, kElementsPerTask,
+                              [&](int64_t begin, int64_t end, int) { drop(args, begin, end); });
+  return absl::OkStatus();
 }
 
 void DefineRandom() {

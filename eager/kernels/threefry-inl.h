@@ -34,7 +34,7 @@ class RandomGroup {
   }
 
   // The low halves of all the counters' bits, and then the high halves.
-  uint32_t word(int index) const { return words_[index]; }
+  const uint32_t* words() const { return words_; }
   uint64_t bits(int counter) const {
     return words_[counter] | uint64_t{words_[kCounters + counter]} << 32;
   }
@@ -48,6 +48,7 @@ class RandomGroup {
 
   template <int kRotation>
   static HWY_INLINE void Mix(Vector* low, Vector* high) {
+#pragma GCC unroll 4
     for (int c = 0; c < kChains; ++c) {
       low[c] = low[c] + high[c];
       high[c] = hn::Xor(hn::RotateRight<32 - kRotation>(high[c]), low[c]);
@@ -58,6 +59,7 @@ class RandomGroup {
   template <int kInjection, int... kRotations>
   static HWY_INLINE void Stage(const uint32_t* schedule, Vector* low, Vector* high) {
     (Mix<kRotations>(low, high), ...);
+#pragma GCC unroll 4
     for (int c = 0; c < kChains; ++c) {
       low[c] = low[c] + hn::Set(Tag(), schedule[kInjection % 3]);
       high[c] = high[c] + hn::Set(Tag(), schedule[(kInjection + 1) % 3] + kInjection);
@@ -67,6 +69,7 @@ class RandomGroup {
   static HWY_INLINE void Encrypt(const uint32_t* schedule, uint64_t counter, uint32_t* out) {
     Vector low[kChains];
     Vector high[kChains];
+#pragma GCC unroll 4
     for (int c = 0; c < kChains; ++c) {
       low[c] = hn::Iota(Tag(), 0U) + hn::Set(Tag(), static_cast<uint32_t>(counter) + c * kLanes);
       high[c] = hn::Set(Tag(), static_cast<uint32_t>(counter >> 32));
@@ -77,6 +80,7 @@ class RandomGroup {
     Stage<3, 13, 15, 26, 6>(schedule, low, high);
     Stage<4, 17, 29, 16, 24>(schedule, low, high);
     Stage<5, 13, 15, 26, 6>(schedule, low, high);
+#pragma GCC unroll 4
     for (int c = 0; c < kChains; ++c) {
       hn::Store(low[c], Tag(), out + c * kLanes);
       hn::Store(high[c], Tag(), out + kCounters + c * kLanes);

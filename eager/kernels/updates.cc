@@ -31,6 +31,7 @@ HWY_FLATTEN void UpdateRange(const KernelArgs& args, int64_t begin, int64_t end,
   int64_t i = begin;
   for (; i + kCount <= end; i += kCount) {
     const auto updated = rule(Simd<T>::Load(in[kArray] + i)..., scalars[kScalar]...);
+#pragma GCC unroll 4
     for (size_t k = 0; k < Rule::kUpdated; ++k) updated[k].Store(out[k] + i);
   }
   if (i == end) return;
