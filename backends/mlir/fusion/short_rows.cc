@@ -1,0 +1,101 @@
+#include "backends/mlir/fusion/short_rows.h"
+
+#include <map>
+#include <numeric>
+
+namespace tapeline::compiler {
+namespace {
+
+constexpr int64_t kLongestRow = 7;
+constexpr int64_t kFewestRows = 64;
+constexpr int64_t kMostCost = 800;
+
+class Unroller {
+ public:
+  Unroller(const Kernel& kernel, int64_t length) : length_(length) {
+    result_.domain = {kernel.domain.size / length};
+    result_.inputs = kernel.inputs;
+    for (const Instruction& instruction : kernel.code) columns_.push_back(Unroll(instruction));
+    for (const Output& output : kernel.outputs) {
+      const Instruction& source = kernel.Source(output);
+      std::vector<int> values = columns_[output.values[0]];
+      if (output.per_row ||
+          (source.kind == Instruction::kReduce && source.along != Along::kColumn)) {
+        values.resize(1);
+      }
+      result_.outputs.push_back({values});
+    }
+  }
+
+  Kernel& result() { return result_; }
+
+ private:
+  // A value that is the same along the row is made once.
+  int Add(const Instruction& instruction) {
+    const auto [entry, added] = known_.try_emplace(instruction);
+    if (added) entry->second = result_.Add(instruction);
+    return entry->second;
+  }
+
+  std::vector<int> Unroll(const Instruction& instruction) {
+    const bool reduces = instruction.kind == Instruction::kReduce;
+    if (reduces && instruction.along != Along::kColumn) {
+      return std::vector(length_, Fold(instruction));
+    }
+    std::vector<int> values;
+    for (int64_t column = 0; column < length_; ++column) {
+      Instruction copy = instruction;
+      for (int& argument : copy.arguments) argument = columns_[argument][column];
+      if (copy.kind == Instruction::kLoad) copy.layout = copy.layout.Every(length_, column);
+      if (reduces) copy.along = Along::kAll;
+      values.push_back(Add(copy));
+    }
+    return values;
+  }
+
+  int Fold(Instruction reduction) {
+    const std::vector<int>& row = columns_[reduction.arguments[0]];
+    int total = row[0];
+    for (int64_t column = 1; column < length_; ++column) {
+      total = Add({Instruction::kMap, reduction.type, reduction.op, {total, row[column]}});
+    }
+    reduction.arguments = {total};
+    return reduction.along == Along::kAll ? Add(reduction) : total;
+  }
+
+  int64_t length_;
+  Kernel result_;
+  std::vector<std::vector<int>> columns_;
+  std::map<Instruction, int> known_;
+};
+
+}  // namespace
+
+int64_t SegmentLength(const Kernel& kernel) {
+  int64_t length = std::gcd(kernel.domain.size, kernel.domain.row_length);
+  for (const Instruction& instruction : kernel.code) {
+    if (instruction.kind == Instruction::kLoad) {
+      length = std::gcd(length, instruction.layout.inner().size);
+    }
+  }
+  return length;
+}
+
+Kernel UnrollShortRows(Kernel kernel) {
+  const Domain& domain = kernel.domain;
+  const int64_t length = SegmentLength(kernel);
+  const int64_t rows = domain.size / length;
+  int64_t cost = 0;
+  for (const Instruction& instruction : kernel.code)
+    cost += instruction.op ? instruction.op->cost : length;
+  if (length == 1 || length > kLongestRow || rows < kFewestRows || cost * length > kMostCost ||
+      (domain.row_length != 0 && domain.row_length != length) ||
+      (domain.batch_rows != 0 && domain.batch_rows != rows)) {
+    return kernel;
+  }
+  Unroller unroller(kernel, length);
+  if (SegmentLength(unroller.result()) <= 2 * length) return kernel;
+  return std::move(unroller.result());
+}
+
+}  // namespace tapeline::compiler

@@ -1,0 +1,19 @@
+// Compiles a program's kernels, and sends its calls to the library as the steps of a plan.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "backends/mlir/dialect/trace.h"
+#include "backends/mlir/plan/program.h"
+
+namespace tapeline::compiler {
+
+// The symbol of a program's kernel, in every stage.
+std::string KernelName(size_t index);
+
+// Sets `outputs` to owned handles.
+absl::Status BuildPlan(const Trace& trace, tl_context* plan, std::span<tl_tensor* const> inputs,
+                       std::span<tl_tensor*> outputs);
+
+}  // namespace tapeline::compiler

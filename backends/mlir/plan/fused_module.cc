@@ -1,0 +1,147 @@
+#include "backends/mlir/plan/fused_module.h"
+
+#include <array>
+
+#include "backends/mlir/dialect/attributes.h"
+#include "backends/mlir/dialect/trace.h"
+#include "backends/mlir/dialect/types.h"
+#include "backends/mlir/plan/compile.h"
+#include "backends/mlir/plan/import.h"
+#include "mlir-c/BuiltinAttributes.h"
+
+namespace tapeline::compiler {
+namespace {
+
+using Attributes = std::vector<MlirNamedAttribute>;
+
+class ModuleWriter {
+ public:
+  explicit ModuleWriter(MlirModule module)
+      : module_(module),
+        context_(mlirModuleGetContext(module)),
+        nowhere_(mlirLocationUnknownGet(context_)) {}
+
+  void WriteMain(const Program& program, std::string_view name, size_t inputs) {
+    std::vector<MlirType> types;
+    for (const auto& [type, shape] : program.tensors) {
+      types.push_back(
+          TensorType(context_, DtypeOf(type), shape.data(), static_cast<int32_t>(shape.size())));
+    }
+    Begin(types.size());
+    for (size_t i = 0; i < inputs; ++i)
+      values_[i] = mlirBlockAddArgument(body_, types[i], nowhere_);
+    for (const Call& call : program.calls) {
+      std::vector<MlirType> results;
+      for (const int output : call.outputs) results.push_back(types[output]);
+      const auto [type, attributes] =
+          std::visit([&](const auto& x) { return Show(x); }, call.callee);
+      const Values outputs = Append(type, results, call.inputs, attributes);
+      for (size_t i = 0; i < outputs.size(); ++i) values_[call.outputs[i]] = outputs[i];
+    }
+    AppendFunction(module_, name, body_, Lookup(program.results));
+  }
+
+  void WriteKernel(const LoopNest& nest, const std::string& name) {
+    const Kernel& kernel = nest.kernel;
+    Begin(kernel.code.size());
+    for (size_t id = 0; id < kernel.code.size(); ++id) {
+      const Instruction& instruction = kernel.code[id];
+      const auto [type, attributes] = Show(instruction);
+      values_[id] = Append(type, {ElementType(context_, DtypeOf(instruction.type))},
+                           instruction.arguments, attributes)[0];
+    }
+    for (int64_t i = 0; i < std::ssize(kernel.outputs); ++i) {
+      Append("store", {}, kernel.outputs[i].values, {Int("output", i)});
+    }
+    AppendFunction(module_, name, body_, {},
+                   {Int("tl.rows", nest.tiling.rows), Int("tl.row_length", nest.tiling.row_length),
+                    Int("tl.tasks", nest.tiling.tasks())});
+  }
+
+ private:
+  using Shown = std::pair<std::string, Attributes>;
+
+  MlirNamedAttribute Int(std::string_view name, int64_t value) const {
+    return Named(name, IntAttribute(context_, value));
+  }
+  MlirNamedAttribute Ints(std::string_view name, const Shape& values) const {
+    return Named(name, IntsAttribute(context_, values));
+  }
+
+  Shown Show(MlirOperation op) const {
+    Attributes attributes(mlirOperationGetNumAttributes(op));
+    for (intptr_t i = 0; i < std::ssize(attributes); ++i) {
+      attributes[i] = mlirOperationGetAttribute(op, i);
+    }
+    return {std::string(TypeName(op)), attributes};
+  }
+
+  Shown Show(const KernelCall& call) const {
+    return {"kernel",
+            {Named("callee", mlirFlatSymbolRefAttrGet(context_, Ref(KernelName(call.kernel)))),
+             Ints("may_overwrite", {call.may_overwrite.begin(), call.may_overwrite.end()})}};
+  }
+
+  Shown Show(const FinishCall& call) const { return {call.type, {Ints("axes", {1})}}; }
+  static Shown Show(ReshapeCall) { return {"Reshape", {}}; }
+
+  Shown Show(const Instruction& instruction) const {
+    if (instruction.kind == Instruction::kMap) return {std::string(instruction.op->name), {}};
+    if (instruction.kind == Instruction::kConstant) {
+      return {"constant", {Int("bits", static_cast<int64_t>(instruction.bits))}};
+    }
+    if (instruction.kind == Instruction::kReduce) {
+      constexpr std::array kAlong = {"row", "column", "all"};
+      const char* along = kAlong[static_cast<size_t>(instruction.along)];
+      return {std::string(ReductionName(*instruction.op)),
+              {Named("along", mlirStringAttrGet(context_, Ref(along)))}};
+    }
+    Shape sizes;
+    Shape strides;
+    for (const Layout::Dim& dim : instruction.layout.dims()) {
+      sizes.push_back(dim.size);
+      strides.push_back(dim.stride);
+    }
+    return {"load",
+            {Int("input", instruction.input), Int("offset", instruction.layout.offset()),
+             Ints("sizes", sizes), Ints("strides", strides)}};
+  }
+
+  void Begin(size_t values) {
+    body_ = mlirBlockCreate(0, nullptr, nullptr);
+    values_.assign(values, {});
+  }
+
+  Values Lookup(const std::vector<int>& ids) const {
+    Values found;
+    for (const int id : ids) found.push_back(values_[id]);
+    return found;
+  }
+
+  Values Append(const std::string& type, const std::vector<MlirType>& results,
+                const std::vector<int>& operands, const Attributes& attributes) {
+    const MlirOperation op = CreateOperation(std::string(kDialectPrefix) + type, nowhere_, results,
+                                             Lookup(operands), attributes);
+    mlirBlockAppendOwnedOperation(body_, op);
+    return ResultsOf(op);
+  }
+
+  MlirModule module_;
+  MlirContext context_;
+  MlirLocation nowhere_;
+  MlirBlock body_{};
+  Values values_;
+};
+
+}  // namespace
+
+void WriteFusedModule(const Program& program, std::string_view name, size_t inputs,
+                      MlirModule module) {
+  ModuleWriter writer(module);
+  writer.WriteMain(program, name, inputs);
+  for (size_t i = 0; i < program.kernels.size(); ++i) {
+    writer.WriteKernel(program.kernels[i], KernelName(i));
+  }
+}
+
+}  // namespace tapeline::compiler

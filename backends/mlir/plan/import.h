@@ -1,0 +1,31 @@
+// Reads a specialised trace into the graph that fusion works on, and remembers the way back.
+#pragma once
+
+#include <unordered_map>
+#include <vector>
+
+#include "backends/mlir/fusion/graph.h"
+#include "mlir-c/IR.h"
+
+namespace tapeline::compiler {
+
+// Either part is null where the trace has no counterpart of a node.
+struct Origin {
+  MlirValue value{};
+  // An op that gives the node from the node's operands.
+  MlirOperation op{};
+};
+
+struct Imported {
+  Graph graph;
+  std::vector<Origin> origins;
+  // Values that need no op, because they have the elements of another, perhaps in another shape.
+  std::unordered_map<const void*, MlirValue> aliases;
+};
+
+Imported Import(MlirBlock body);
+
+// The type of the op that reduces with `op`, such as Sum for Add.
+std::string_view ReductionName(const LaneOp& op);
+
+}  // namespace tapeline::compiler

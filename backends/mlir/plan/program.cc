@@ -1,0 +1,218 @@
+#include "backends/mlir/plan/program.h"
+
+#include <algorithm>
+#include <map>
+
+#include "backends/mlir/dialect/handles.h"
+#include "backends/mlir/dialect/trace.h"
+#include "backends/mlir/dialect/types.h"
+#include "backends/mlir/fusion/short_rows.h"
+#include "backends/mlir/fusion/steps.h"
+#include "backends/mlir/plan/import.h"
+
+namespace tapeline::compiler {
+namespace {
+
+// From this size, an eager kernel's set-up is lost in its work.
+constexpr int64_t kLargeSize = 1 << 16;
+
+// How many ops lie between each input and a value, or -1.
+std::vector<int> Distances(const Kernel& kernel, int value) {
+  std::vector<int> depths(kernel.code.size(), -1);
+  std::vector<int> distances(kernel.inputs, -1);
+  const auto lower = [](int& known, int depth) {
+    known = known < 0 ? depth : std::min(known, depth);
+  };
+  depths[value] = 0;
+  for (int id = value; id >= 0; --id) {
+    if (depths[id] < 0) continue;
+    const Instruction& instruction = kernel.code[id];
+    if (instruction.kind == Instruction::kLoad) lower(distances[instruction.input], depths[id]);
+    for (const int argument : instruction.arguments) lower(depths[argument], depths[id] + 1);
+  }
+  return distances;
+}
+
+class Writer {
+ public:
+  Writer(MlirBlock body, const Processor& processor)
+      : imported_(Import(body)), graph_(imported_.graph), processor_(processor) {
+    ContractProducts(imported_.graph);
+    for (const MlirValue input : ArgumentsOf(body)) Define(input);
+    const std::vector<Step> steps = FormSteps(graph_);
+    for (const Step& step : steps) {
+      for (const int input : step.inputs) last_reader_[input] = &step;
+    }
+    for (const int result : graph_.results) last_reader_[result] = nullptr;
+    for (const Step& step : steps) {
+      const MlirOperation op = imported_.origins[step.outputs[0]].op;
+      if (step.kernel && !GainsNothing(step)) {
+        AddKernel(step);
+      } else if (!mlirOperationIsNull(op)) {
+        Replay(op);
+      }
+    }
+    for (const MlirValue output : OperandsOf(mlirBlockGetTerminator(body))) {
+      program_.results.push_back(TensorOf(output));
+    }
+  }
+
+  Program& program() { return program_; }
+
+ private:
+  int NewTensor(Element type, Shape shape) {
+    program_.tensors.push_back({type, std::move(shape)});
+    return static_cast<int>(program_.tensors.size()) - 1;
+  }
+
+  int Define(MlirValue value) {
+    return of_value_[value.ptr] = NewTensor(ElementOf(value), ShapeOf(value));
+  }
+
+  int Reshape(int tensor, const Shape& shape) {
+    if (program_.tensors[tensor].shape == shape) return tensor;
+    const int reshaped = NewTensor(program_.tensors[tensor].type, shape);
+    program_.calls.push_back({ReshapeCall{}, {tensor}, {reshaped}});
+    return reshaped;
+  }
+
+  void Replay(MlirOperation op) {
+    Call call{op, {}, {}};
+    for (const MlirValue input : OperandsOf(op)) call.inputs.push_back(TensorOf(input));
+    for (const MlirValue output : ResultsOf(op)) call.outputs.push_back(Define(output));
+    program_.calls.push_back(std::move(call));
+  }
+
+  // Views, constants and aliases are replayed only when the library has a use for them.
+  int TensorOf(MlirValue value) {
+    std::vector<MlirValue> chain;
+    for (MlirValue link = value; !of_value_.contains(link.ptr);) {
+      chain.push_back(link);
+      const auto alias = imported_.aliases.find(link.ptr);
+      const MlirOperation op = mlirOpResultGetOwner(link);
+      if (mlirOperationGetNumOperands(op) == 0) break;
+      link = alias != imported_.aliases.end() ? alias->second : mlirOperationGetOperand(op, 0);
+    }
+    for (auto link = chain.rbegin(); link != chain.rend(); ++link) {
+      if (const auto alias = imported_.aliases.find(link->ptr); alias != imported_.aliases.end()) {
+        of_value_[link->ptr] = Reshape(TensorOf(alias->second), ShapeOf(*link));
+      } else {
+        Replay(mlirOpResultGetOwner(*link));
+      }
+    }
+    return of_value_[value.ptr];
+  }
+
+  // Whether the step is one large op, which its eager kernel does as well with no compiling.
+  bool GainsNothing(const Step& step) const {
+    const Kernel& kernel = *step.kernel;
+    const Node& node = graph_.nodes[step.outputs[0]];
+    const MlirOperation op = imported_.origins[step.outputs[0]].op;
+    const auto computes = [](const Instruction& x) { return x.op != nullptr; };
+    return kernel.domain.size >= kLargeSize && !mlirOperationIsNull(op) &&
+           std::ranges::count_if(kernel.code, computes) == 1 && SegmentLength(kernel) >= 16 &&
+           (node.kind == Node::kReduce || node.op->name == TypeName(op));
+  }
+
+  void AddKernel(const Step& step) {
+    const auto [known, added] =
+        kernels_.try_emplace(*step.kernel, static_cast<int>(program_.kernels.size()));
+    if (added) program_.kernels.emplace_back(UnrollShortRows(*step.kernel), processor_);
+    const LoopNest& nest = program_.kernels[known->second];
+
+    Call call{KernelCall{known->second, ChooseOverwrites(step, nest)}, {}, {}};
+    for (const int input : step.inputs) {
+      const MlirValue value = imported_.origins[input].value;
+      call.inputs.push_back(mlirValueIsNull(value) ? of_node_.at(input) : TensorOf(value));
+    }
+    std::vector<int64_t> partials;
+    for (size_t i = 0; i < step.outputs.size(); ++i) {
+      const Node& node = graph_.nodes[step.outputs[i]];
+      const Instruction& source = nest.kernel.Source(nest.kernel.outputs[i]);
+      partials.push_back(source.kind == Instruction::kReduce ? nest.tiling.Partials(source.along)
+                                                             : 1);
+      call.outputs.push_back(NewTensor(
+          node.type, partials[i] == 1 ? ShapeOfNode(step.outputs[i])
+                                      : Shape{node.size / node.inner, partials[i], node.inner}));
+    }
+    program_.calls.push_back(call);
+    for (size_t i = 0; i < step.outputs.size(); ++i) {
+      const int id = step.outputs[i];
+      const int tensor = partials[i] == 1 ? call.outputs[i] : Finish(id, call.outputs[i]);
+      of_node_[id] = tensor;
+      of_value_[imported_.origins[id].value.ptr] = tensor;
+    }
+  }
+
+  Shape ShapeOfNode(int id) const {
+    const MlirValue value = imported_.origins[id].value;
+    return mlirValueIsNull(value) ? Shape{graph_.nodes[id].size} : ShapeOf(value);
+  }
+
+  int Finish(int id, int partials) {
+    const Node& node = graph_.nodes[id];
+    const int total = NewTensor(node.type, {node.size / node.inner, node.inner});
+    program_.calls.push_back(
+        {FinishCall{std::string(ReductionName(*node.op))}, {partials}, {total}});
+    return Reshape(total, ShapeOfNode(id));
+  }
+
+  // A result takes the nearest of the trace's inputs, which may be the variable that it updates.
+  // Any other output takes a buffer that is not read again.
+  std::vector<int32_t> ChooseOverwrites(const Step& step, const LoopNest& nest) const {
+    std::vector<int32_t> chosen;
+    for (int output = 0; output < std::ssize(step.outputs); ++output) {
+      const Node& node = graph_.nodes[step.outputs[output]];
+      const auto reader = last_reader_.find(step.outputs[output]);
+      const bool is_result = reader != last_reader_.end() && reader->second == nullptr;
+      const std::vector<int> distances =
+          Distances(nest.kernel, nest.kernel.outputs[output].values[0]);
+      std::tuple<bool, unsigned, int> best = {true, -1, INT32_MAX};
+      for (int input = 0; input < std::ssize(step.inputs); ++input) {
+        const Node& old = graph_.nodes[step.inputs[input]];
+        const bool is_given = old.kind == Node::kGiven;
+        if (old.type != node.type || old.size != node.size || (is_given && !is_result) ||
+            last_reader_.at(step.inputs[input]) != &step ||
+            std::ranges::count(chosen, input) != 0 ||
+            !nest.passes.MayOverwrite(nest.kernel, output, input)) {
+          continue;
+        }
+        best = std::min(best, {!is_given, distances[input], input});
+      }
+      chosen.push_back(std::get<2>(best) == INT32_MAX ? -1 : std::get<2>(best));
+    }
+    return chosen;
+  }
+
+  Imported imported_;
+  const Graph& graph_;
+  const Processor& processor_;
+  Program program_;
+  std::unordered_map<const void*, int> of_value_;
+  std::unordered_map<int, int> of_node_;
+  // The last kernel to read each node, or null for a result.
+  std::unordered_map<int, const Step*> last_reader_;
+  std::map<Kernel, int> kernels_;
+};
+
+}  // namespace
+
+Program Fuse(MlirBlock body, const Processor& processor) {
+  return std::move(Writer(body, processor).program());
+}
+
+std::string Describe(const Kernel& kernel) {
+  std::vector<std::string_view> names;
+  for (const Instruction& instruction : kernel.code) {
+    if (instruction.op == nullptr) continue;
+    const std::string_view name = instruction.kind == Instruction::kReduce
+                                      ? ReductionName(*instruction.op)
+                                      : instruction.op->name;
+    if (std::ranges::count(names, name) == 0) names.push_back(name);
+  }
+  std::string text;
+  for (const std::string_view name : names) text.append(text.empty() ? "" : "+").append(name);
+  return text;
+}
+
+}  // namespace tapeline::compiler

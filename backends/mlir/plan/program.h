@@ -1,0 +1,55 @@
+// A specialised trace after fusion: a list of calls, to generated kernels and to the library's ops.
+#pragma once
+
+#include <deque>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "backends/mlir/loops/loop_nest.h"
+#include "mlir-c/IR.h"
+
+namespace tapeline::compiler {
+
+struct KernelCall {
+  int kernel;
+  // For each output, the input whose buffer it may share, or -1.
+  std::vector<int32_t> may_overwrite;
+};
+
+// Reduces axis 1, which holds a kernel's partial results.
+struct FinishCall {
+  std::string type;
+};
+
+// To the shape of its output.
+struct ReshapeCall {};
+
+// Inputs and outputs are numbers of tensors.
+struct Call {
+  std::variant<MlirOperation, KernelCall, FinishCall, ReshapeCall> callee;
+  std::vector<int> inputs;
+  std::vector<int> outputs;
+};
+
+struct TensorInfo {
+  Element type;
+  Shape shape;
+};
+
+struct Program {
+  // No two are equal.
+  std::deque<LoopNest> kernels;
+  // The trace's inputs come first.
+  std::vector<TensorInfo> tensors;
+  std::vector<Call> calls;
+  std::vector<int> results;
+};
+
+// The program refers to the ops in `body`.
+Program Fuse(MlirBlock body, const Processor& processor);
+
+// The types of the ops in a kernel, such as "Sub+Exp+Sum".
+std::string Describe(const Kernel& kernel);
+
+}  // namespace tapeline::compiler

@@ -1,0 +1,14 @@
+// The layouts of the ops that only rearrange a tensor.
+#pragma once
+
+#include <optional>
+
+#include "backends/mlir/fusion/layout.h"
+#include "mlir-c/IR.h"
+
+namespace tapeline::compiler {
+
+// The map from the result's positions to the operand's, if `op` is a view.
+std::optional<Layout> ViewLayout(MlirOperation op);
+
+}  // namespace tapeline::compiler
