@@ -119,6 +119,11 @@ tl_elementwise_loop FindLoop(const char* op_type, tl_dtype dtype) {
   return kernel ? kernel->loops[dtype] : nullptr;
 }
 
+void ParallelFor(int64_t num_tasks, void (*run)(void*, int64_t), void* user_data) {
+  if (run == nullptr || num_tasks <= 0) return;
+  Threads().ParallelFor(num_tasks, [&](int64_t task, int) { run(user_data, task); });
+}
+
 }  // namespace
 
 const tl_backend_host kBackendHost = {
@@ -128,6 +133,7 @@ const tl_backend_host kBackendHost = {
     .plan_add_kernel = AddKernel,
     .plan_keep = Keep,
     .find_loop = FindLoop,
+    .parallel_for = ParallelFor,
 };
 
 }  // namespace tapeline

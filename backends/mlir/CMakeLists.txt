@@ -25,6 +25,10 @@ target_compile_options(tapeline_mlir PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(tapeline_mlir PRIVATE
   tapeline absl::status absl::statusor absl::strings
   "$<LINK_GROUP:RESCAN,${archives}>" ${TAPELINE_ZLIB} ${TAPELINE_ZSTD} ${CMAKE_DL_LIBS})
+# lld goes through the archives several times faster than GNU ld.
+if(EXISTS ${TAPELINE_LLVM_ROOT}/bin/ld.lld)
+  target_link_options(tapeline_mlir PRIVATE -B${TAPELINE_LLVM_ROOT}/bin -fuse-ld=lld)
+endif()
 target_link_options(tapeline_mlir PRIVATE
   LINKER:--gc-sections LINKER:--as-needed LINKER:--exclude-libs,ALL LINKER:-z,nodelete
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

@@ -1,6 +1,6 @@
 // The module's entry point, and the table that it gives the library.
 #include "backends/mlir/dialect/trace.h"
-#include "backends/mlir/plan/compile.h"
+#include "backends/mlir/plan/build_plan.h"
 #include "backends/mlir/plan/decomposition.h"
 #include "backends/mlir/plan/print.h"
 

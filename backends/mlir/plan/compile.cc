@@ -1,135 +1,85 @@
 #include "backends/mlir/plan/compile.h"
 
-#include "backends/mlir/dialect/types.h"
-#include "backends/mlir/jit/loaded_code.h"
+#include <algorithm>
+
+#include "backends/mlir/dialect/handles.h"
+#include "backends/mlir/dialect/library.h"
 #include "backends/mlir/jit/toolchain.h"
 
 namespace tapeline::compiler {
 namespace {
 
-absl::StatusOr<std::string> CompileBatch(const Program& program, std::span<const size_t> kernels) {
-  const Toolchain::Loan toolchain = Toolchain::Borrow();
-  const OwnedModule module(toolchain->context());
-  Builder builder(module.get());
-  for (const size_t index : kernels) program.kernels[index].Emit(builder, KernelName(index));
-  TL_RETURN_IF_ERROR(toolchain->Lower(module.get()));
-  return toolchain->Translate(module.get(), Product::kObject);
-}
+// Each module costs LLVM a fixed time, about that of a kernel of this weight. Modules hold a few
+// times as much, or more if there would be very many, but never so much that memory suffers.
+constexpr int64_t kKernelWeight = 30;
+constexpr int64_t kLightestBatch = 4 * kKernelWeight;
+constexpr int64_t kHeaviestBatch = 5000;
+constexpr int64_t kWantedBatches = 8;
 
-absl::StatusOr<std::unique_ptr<LoadedCode>> CompileKernels(const Program& program) {
-  std::vector<size_t> all;
-  std::vector<std::string> names;
-  for (size_t index = 0; index < program.kernels.size(); ++index) {
-    all.push_back(index);
-    names.push_back(KernelName(index));
+int64_t Weight(const LoopNest& nest) {
+  int64_t ops = 0;
+  for (const Instruction& instruction : nest.kernel.code) {
+    ops += instruction.op == nullptr ? 1 : instruction.op->cost;
   }
-  TL_ASSIGN_OR_RETURN(const std::string object, CompileBatch(program, all));
-  return LoadedCode::Load({&object, 1}, names);
+  return kKernelWeight + ops * nest.tiling.tile_rows * nest.tiling.tile_vectors;
 }
 
-class PlanWriter {
- public:
-  PlanWriter(const Trace& trace, const Program& program, const LoadedCode* code, tl_context* plan)
-      : trace_(trace), program_(program), code_(code), plan_(plan) {}
-
-  absl::Status Write(std::span<tl_tensor* const> inputs, std::span<tl_tensor*> outputs) {
-    std::vector<OwnedTensor> tensors(program_.tensors.size());
-    for (size_t i = 0; i < inputs.size(); ++i) tensors[i].reset(tl_tensor_retain(inputs[i]));
-    for (const Call& call : program_.calls) {
-      inputs_.clear();
-      for (const int input : call.inputs) inputs_.push_back(tensors[input].get());
-      outputs_.assign(call.outputs.size(), nullptr);
-      TL_RETURN_IF_ERROR(
-          std::visit([&](const auto& callee) { return Add(callee, call); }, call.callee));
-      for (size_t i = 0; i < outputs_.size(); ++i) tensors[call.outputs[i]].reset(outputs_[i]);
-    }
-    for (size_t i = 0; i < outputs.size(); ++i) {
-      outputs[i] = tl_tensor_retain(tensors[program_.results[i]].get());
-    }
+struct Batch {
+  absl::Status Compile() {
+    const Toolchain::Loan toolchain = Toolchain::Borrow();
+    const OwnedModule module(toolchain->context());
+    Builder builder(module.get());
+    for (size_t i = begin; i < end; ++i) program->kernels[i].Emit(builder, KernelName(i));
+    TL_RETURN_IF_ERROR(toolchain->Lower(module.get()));
+    TL_ASSIGN_OR_RETURN(object, toolchain->Translate(module.get(), Product::kObject));
     return absl::OkStatus();
   }
 
- private:
-  absl::StatusOr<OwnedOp> NewOp(const char* type) const {
-    tl_op* op = nullptr;
-    TL_RETURN_IF_ERROR(Check(tl_op_new(plan_, type, &op)));
-    return OwnedOp(op);
-  }
-
-  absl::Status Execute(const OwnedOp& op) {
-    TL_RETURN_IF_ERROR(Check(tl_op_add_inputs(op.get(), inputs_.data(), inputs_.size())));
-    size_t count = outputs_.size();
-    return Check(tl_op_execute(op.get(), outputs_.data(), &count));
-  }
-
-  absl::Status Add(MlirOperation traced, const Call&) {
-    TL_ASSIGN_OR_RETURN(const OwnedOp op, trace_.Rebuild(traced, plan_));
-    return Execute(op);
-  }
-
-  absl::Status Add(const FinishCall& finish, const Call&) {
-    constexpr int64_t kAxis = 1;
-    TL_ASSIGN_OR_RETURN(const OwnedOp op, NewOp(finish.type.c_str()));
-    TL_RETURN_IF_ERROR(Check(tl_op_set_ints(op.get(), "axes", &kAxis, 1)));
-    return Execute(op);
-  }
-
-  absl::Status Add(ReshapeCall, const Call& call) {
-    const Shape& shape = program_.tensors[call.outputs[0]].shape;
-    TL_ASSIGN_OR_RETURN(const OwnedOp op, NewOp("Reshape"));
-    TL_RETURN_IF_ERROR(Check(
-        tl_op_set_shape(op.get(), "shape", shape.data(), static_cast<int32_t>(shape.size()))));
-    return Execute(op);
-  }
-
-  absl::Status Add(const KernelCall& callee, const Call& call) {
-    const LoopNest& nest = program_.kernels[callee.kernel];
-    const std::string name = Describe(nest.kernel);
-    tl_plan_kernel kernel{};
-    kernel.struct_size = sizeof kernel;
-    kernel.name = name.c_str();
-    kernel.run = reinterpret_cast<decltype(kernel.run)>(code_->address(callee.kernel));
-    kernel.num_tasks = nest.tiling.tasks();
-    kernel.scratch_size = nest.passes.scratch_size;
-    kernel.may_overwrite = callee.may_overwrite.data();
-
-    std::vector<tl_dtype> dtypes;
-    std::vector<int32_t> ranks;
-    Shape dims;
-    for (const int output : call.outputs) {
-      const TensorInfo& info = program_.tensors[output];
-      dtypes.push_back(DtypeOf(info.type));
-      ranks.push_back(static_cast<int32_t>(info.shape.size()));
-      dims.insert(dims.end(), info.shape.begin(), info.shape.end());
-    }
-    return Check(host->plan_add_kernel(plan_, &kernel, inputs_.data(), inputs_.size(),
-                                       dtypes.data(), ranks.data(), dims.data(), outputs_.size(),
-                                       outputs_.data()));
-  }
-
-  const Trace& trace_;
-  const Program& program_;
-  const LoadedCode* code_;
-  tl_context* plan_;
-  std::vector<tl_tensor*> inputs_;
-  std::vector<tl_tensor*> outputs_;
+  const Program* program;
+  size_t begin;
+  size_t end;
+  std::string object{};
+  absl::Status status{};
 };
+
+std::vector<Batch> FormBatches(const Program& program) {
+  int64_t total = 0;
+  for (const LoopNest& nest : program.kernels) total += Weight(nest);
+  const int64_t full = std::clamp(total / kWantedBatches, kLightestBatch, kHeaviestBatch);
+  std::vector<Batch> batches;
+  int64_t weight = full;
+  for (size_t i = 0; i < program.kernels.size(); ++i) {
+    if (weight >= full) {
+      batches.push_back({&program, i, i});
+      weight = 0;
+    }
+    ++batches.back().end;
+    weight += Weight(program.kernels[i]);
+  }
+  return batches;
+}
 
 }  // namespace
 
 std::string KernelName(size_t index) { return "kernel_" + std::to_string(index); }
 
-absl::Status BuildPlan(const Trace& trace, tl_context* plan, std::span<tl_tensor* const> inputs,
-                       std::span<tl_tensor*> outputs) {
-  const Program program = Fuse(trace.body(), HostProcessor());
-  const LoadedCode* code = nullptr;
-  if (!program.kernels.empty()) {
-    TL_ASSIGN_OR_RETURN(std::unique_ptr<LoadedCode> loaded, CompileKernels(program));
-    code = loaded.get();
-    TL_RETURN_IF_ERROR(Check(host->plan_keep(
-        plan, loaded.release(), [](void* kept) { delete static_cast<LoadedCode*>(kept); })));
+absl::StatusOr<std::unique_ptr<LoadedCode>> CompileKernels(const Program& program) {
+  std::vector<Batch> batches = FormBatches(program);
+  host->parallel_for(
+      std::ssize(batches),
+      [](void* all, int64_t task) {
+        Batch& batch = static_cast<Batch*>(all)[task];
+        batch.status = Check(Guard([&] { return batch.Compile(); }));
+      },
+      batches.data());
+  std::vector<std::string> objects;
+  for (Batch& batch : batches) {
+    TL_RETURN_IF_ERROR(batch.status);
+    objects.push_back(std::move(batch.object));
   }
-  return PlanWriter(trace, program, code, plan).Write(inputs, outputs);
+  std::vector<std::string> names(program.kernels.size());
+  for (size_t i = 0; i < names.size(); ++i) names[i] = KernelName(i);
+  return LoadedCode::Load(objects, names);
 }
 
 }  // namespace tapeline::compiler

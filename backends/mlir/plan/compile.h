@@ -1,10 +1,10 @@
-// Compiles a program's kernels, and sends its calls to the library as the steps of a plan.
+// Compiles a program's kernels to machine code, on the library's threads.
 #pragma once
 
-#include <span>
+#include <memory>
 #include <string>
 
-#include "backends/mlir/dialect/trace.h"
+#include "backends/mlir/jit/loaded_code.h"
 #include "backends/mlir/plan/program.h"
 
 namespace tapeline::compiler {
@@ -12,8 +12,7 @@ namespace tapeline::compiler {
 // The symbol of a program's kernel, in every stage.
 std::string KernelName(size_t index);
 
-// Sets `outputs` to owned handles.
-absl::Status BuildPlan(const Trace& trace, tl_context* plan, std::span<tl_tensor* const> inputs,
-                       std::span<tl_tensor*> outputs);
+// The addresses are in the order of the kernels.
+absl::StatusOr<std::unique_ptr<LoadedCode>> CompileKernels(const Program& program);
 
 }  // namespace tapeline::compiler

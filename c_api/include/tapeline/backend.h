@@ -67,6 +67,9 @@ typedef struct tl_backend_host {
   tl_status* (*plan_keep)(tl_context* plan, void* user_data, tl_destructor destructor);
   /* The eager loop of an elementwise op whose last input has `dtype`, or NULL. */
   tl_elementwise_loop (*find_loop)(const char* op_type, tl_dtype dtype);
+  /* Calls `run` once for each task, on the library's threads, and returns when all are done. */
+  void (*parallel_for)(int64_t num_tasks, void (*run)(void* user_data, int64_t task),
+                       void* user_data);
 } tl_backend_host;
 
 /* What a backend offers. The table must be static. `print` and `compile` may be called on one
