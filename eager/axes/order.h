@@ -1,0 +1,52 @@
+// The order of any dtype's values as that of unsigned integers, so that sorting and searching are
+// compiled once for each width of element.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+
+#include "core/dtype.h"
+
+namespace tapeline {
+
+template <typename U>
+class Order {
+ public:
+  static constexpr U kLastKey = std::numeric_limits<U>::max();
+
+  // Ascending, with NaN last.
+  explicit Order(DType dtype)
+      : magnitude_(IsFloat(dtype) ? kSign - 1 : kLastKey),
+        infinity_(static_cast<U>(Infinity(dtype))),
+        flip_(IsFloat(dtype) || IsSigned(dtype) ? kSign : 0) {}
+
+  // The opposite order of the numbers. NaN stays last unless it is to be moved too.
+  Order Reversed(bool moves_nan) const {
+    Order order = *this;
+    order.flip_ = ~flip_;
+    if (moves_nan) order.nan_ = 0;
+    return order;
+  }
+
+  // Both zeros have one key, and so has every NaN.
+  U Key(U bits) const {
+    const U magnitude = bits & magnitude_;
+    const U number = magnitude == bits ? magnitude : static_cast<U>(0 - magnitude);
+    return magnitude > infinity_ ? nan_ : static_cast<U>(number ^ flip_);
+  }
+
+ private:
+  static constexpr U kSign = kLastKey - kLastKey / 2;
+
+  static uint64_t Infinity(DType dtype) {
+    constexpr uint64_t kBits[] = {0x7c00, 0x7f80, 0x7f80'0000, 0x7ff0'0000'0000'0000};
+    return IsFloat(dtype) ? kBits[Index(dtype) - Index(DType::kFloat16)] : kLastKey;
+  }
+
+  U magnitude_;
+  U infinity_;
+  U flip_;
+  U nan_ = kLastKey;
+};
+
+}  // namespace tapeline

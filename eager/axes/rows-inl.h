@@ -1,0 +1,144 @@
+// Vectorised loops over a contiguous row of floats. A loop's body is a generic lambda, which is
+// given a cursor on a whole vector or on the row's ragged end. Include this after hwy/highway.h in
+// a file that Highway compiles for each target, and mark the function that loops HWY_FLATTEN.
+
+#if defined(TAPELINE_EAGER_AXES_ROWS_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef TAPELINE_EAGER_AXES_ROWS_INL_H_
+#undef TAPELINE_EAGER_AXES_ROWS_INL_H_
+#else
+#define TAPELINE_EAGER_AXES_ROWS_INL_H_
+#endif
+
+#include <hwy/highway.h>
+
+#include <algorithm>
+#include <array>
+
+#include "eager/axes/reduce.h"
+#include "eager/gemm/first_lanes-inl.h"
+#include "eager/kernels/lanes-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tapeline::HWY_NAMESPACE {
+
+template <typename T>
+struct WholeCursor {
+  Simd<T> Load(const T* row) const { return Simd<T>::Load(row + at); }
+  void Store(Simd<T> v, T* row) const { v.Store(row + at); }
+
+  int64_t at;
+};
+
+template <typename T>
+struct EndCursor {
+  Simd<T> Load(const T* row) const { return {lanes.Load(row + at)}; }
+  void Store(Simd<T> v, T* row) const { lanes.Store(v.raw, row + at); }
+
+  int64_t at;
+  FirstLanes<T> lanes;
+};
+
+template <typename T, typename Body>
+void ForEachVector(int64_t n, Body body) {
+  int64_t at = 0;
+  for (; at + kLanesOf<T> <= n; at += kLanesOf<T>) body(WholeCursor<T>{at});
+  if (at < n) body(EndCursor<T>{at, FirstLanes<T>(n - at)});
+}
+
+template <Combiner kCombiner>
+struct Combining {
+  template <typename T>
+  static Simd<T> Identity() {
+    return Simd<T>::Broadcast(IdentityOf<kCombiner, T>());
+  }
+
+  template <typename T>
+  static Simd<T> Apply(Simd<T> a, Simd<T> b) {
+    if constexpr (kCombiner == Combiner::kSum) return a + b;
+    if constexpr (kCombiner == Combiner::kProd) return a * b;
+    if constexpr (kCombiner == Combiner::kMax) return formulas::Maximum(a, b);
+    if constexpr (kCombiner == Combiner::kMin) return formulas::Minimum(a, b);
+  }
+};
+
+using Adding = Combining<Combiner::kSum>;
+
+// The lanes of `v`, each taken from the lane whose number `source` computes from its own.
+template <typename T, typename Source>
+Simd<T> PermuteLanes(Simd<T> v, Source source) {
+  const typename Simd<T>::Tag d;
+  const hn::RebindToSigned<decltype(d)> di;
+  return {hn::TableLookupLanes(v.raw, hn::IndicesFromVec(d, source(di, hn::Iota(di, 0))))};
+}
+
+// Every lane of the result combines all the lanes of `v`.
+template <typename Op, typename T, int kDistance = kLanesOf<T> / 2>
+Simd<T> FoldLanes(Simd<T> v) {
+  if constexpr (kDistance == 0) {
+    return v;
+  } else {
+    const auto partner = [](auto di, auto lane) HWY_ATTR { return lane ^ hn::Set(di, kDistance); };
+    return FoldLanes<Op, T, kDistance / 2>(Op::Apply(v, PermuteLanes(v, partner)));
+  }
+}
+
+// Combines, over a row, each of the vectors in the array that `terms` gives for a cursor. Three
+// levels of partial results hide the latency of an addition, and keep rounding errors small.
+template <typename Op, typename T, typename Terms>
+auto FoldEach(int64_t n, Terms terms) {
+  using Array = decltype(terms(WholeCursor<T>{}));
+  constexpr int64_t kLanes = kLanesOf<T>;
+  const Simd<T> identity = Op::template Identity<T>();
+  const auto combine = [](Array a, const Array& b) HWY_ATTR {
+    for (size_t k = 0; k < a.size(); ++k) a[k] = Op::Apply(a[k], b[k]);
+    return a;
+  };
+  const auto pair = [&](int64_t at) HWY_ATTR {
+    const Array first = terms(WholeCursor<T>{at});
+    return combine(first, terms(WholeCursor<T>{at + kLanes}));
+  };
+
+  Array none;
+  for (Simd<T>& v : none) v = identity;
+  Array total = none;
+  int64_t at = 0;
+  while (n - at >= 4 * kLanes) {
+    Array part = none;
+    for (const int64_t end = std::min(n, at + 256 * kLanes); end - at >= 4 * kLanes;
+         at += 4 * kLanes) {
+      const Array first = pair(at);
+      part = combine(part, combine(first, pair(at + 2 * kLanes)));
+    }
+    total = combine(total, part);
+  }
+  for (; n - at >= kLanes; at += kLanes) total = combine(total, terms(WholeCursor<T>{at}));
+  if (at < n) {
+    Array last = terms(EndCursor<T>{at, FirstLanes<T>(n - at)});
+    const SimdMask<T> inside{hn::FirstN(typename Simd<T>::Tag(), n - at)};
+    for (Simd<T>& v : last) v = Select(inside, v, identity);
+    total = combine(total, last);
+  }
+  for (Simd<T>& v : total) v = FoldLanes<Op>(v);
+  return total;
+}
+
+// The same for a single vector. The result is in every lane.
+template <typename Op, typename T, typename Term>
+Simd<T> Fold(int64_t n, Term term) {
+  return FoldEach<Op, T>(n, [&](auto cursor) HWY_ATTR { return std::array{term(cursor)}; })[0];
+}
+
+template <typename Op, typename T>
+Simd<T> FoldRow(const T* x, int64_t n) {
+  return Fold<Op, T>(n, [x](auto cursor) HWY_ATTR { return cursor.Load(x); });
+}
+
+template <typename T>
+T FirstLane(Simd<T> v) {
+  return hn::GetLane(v.raw);
+}
+
+}  // namespace tapeline::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,134 @@
+// ArgMax and ArgMin. Each finds the first greatest key, in loops that the compiler vectorises for
+// each target.
+
+#include <algorithm>
+
+#include "eager/axes/nest.h"
+#include "eager/axes/order.h"
+#include "eager/elementwise/at_start_up.h"
+#include "eager/kernel.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "eager/kernels/arg_reductions.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace tapeline::HWY_NAMESPACE {
+namespace {
+
+template <typename U>
+int64_t SearchShortRow(const U* x, int64_t n, Order<U> order) {
+  U best = 0;
+  int64_t position = 0;
+  for (int64_t i = 0; i < n; ++i) {
+    const U key = order.Key(x[i]);
+    // Arithmetic, since a branch here would be mispredicted.
+    position += (i - position) & -static_cast<int64_t>(key > best);
+    best = std::max(best, key);
+  }
+  return position;
+}
+
+// Finds the best block, and then the place in it.
+template <typename U>
+HWY_NOINLINE int64_t SearchRow(const U* x, int64_t n, Order<U> order) {
+  if (n < 32) return SearchShortRow(x, n, order);
+  constexpr int64_t kBlock = sizeof(U) == 1 ? 128 : 512;  // a place in a block fits in a U
+  U best = 0;
+  int64_t best_block = 0;
+  for (int64_t block = 0; block < n; block += kBlock) {
+    U greatest = 0;
+    for (int64_t i = block; i < std::min(n, block + kBlock); ++i) {
+      const U key = order.Key(x[i]);
+      greatest = key > greatest ? key : greatest;
+    }
+    if (greatest > best) best_block = block;
+    best = std::max(best, greatest);
+  }
+  const int64_t size = std::min(kBlock, n - best_block);
+  U first = kBlock;
+  U place = 0;
+  for (int64_t i = 0; i < size; ++i, ++place) {
+    const U found = place | (order.Key(x[best_block + i]) == best ? 0 : kBlock);
+    first = found < first ? found : first;
+  }
+  return best_block + first;
+}
+
+template <typename U>
+int64_t SearchLongRow(const U* x, int64_t n, Order<U> order, Threads threads) {
+  constexpr int64_t kMostPieces = 64;
+  const int64_t piece = std::max(kTaskElements, DivideUp(n, kMostPieces));
+  int64_t positions[kMostPieces];
+  U candidates[kMostPieces];
+  threads.ParallelRanges(n, piece, [&](int64_t begin, int64_t end, int) {
+    positions[begin / piece] = begin + SearchRow(x + begin, end - begin, order);
+    candidates[begin / piece] = x[positions[begin / piece]];
+  });
+  return positions[SearchRow(candidates, DivideUp(n, piece), order)];
+}
+
+constexpr int64_t kColumnTile = 512;
+
+template <typename U>
+void SearchColumns(const U* x, int64_t count, int64_t length, int64_t stride, Order<U> order,
+                   int64_t* __restrict out) {
+  U best[kColumnTile];
+  std::fill_n(best, count, 0);
+  std::fill_n(out, count, 0);
+  for (int64_t j = 0; j < length; ++j) {
+    for (int64_t i = 0; i < count; ++i) {
+      const U key = order.Key(x[j * stride + i]);
+      const U before = best[i];
+      out[i] += (j - out[i]) & -static_cast<int64_t>(key > before);
+      best[i] = key > before ? key : before;
+    }
+  }
+}
+
+template <typename U>
+void Search(const KernelArgs& args, bool is_min) {
+  const View& input = args.input(0);
+  const Attr& axis = args.attr(0);
+  const Lines lines = axis.is_none() ? Lines(input.size) : Lines(input, axis.as_int());
+  const int64_t n = lines.length;
+  const Order<U> order = is_min ? Order<U>(input.dtype).Reversed(false) : Order<U>(input.dtype);
+  const U* const x = input.as<U>();
+  int64_t* const out = args.output().as<int64_t>();
+  if (lines.inner == 1 && lines.outer < args.threads.count() && n >= 2 * kTaskElements) {
+    for (int64_t i = 0; i < lines.outer; ++i) {
+      out[i] = SearchLongRow(x + i * n, n, order, args.threads);
+    }
+  } else if (lines.inner == 1) {
+    ShareItems(args.threads, lines.outer, n, [&](int64_t begin, int64_t end, int) {
+      for (int64_t i = begin; i < end; ++i) out[i] = SearchRow(x + i * n, n, order);
+    });
+  } else {
+    ForEachColumnTile(args.threads, lines, kColumnTile,
+                      [&](int64_t i, int64_t first, int64_t count) {
+                        SearchColumns(x + i * n * lines.inner + first, count, n, lines.inner, order,
+                                      out + i * lines.inner + first);
+                      });
+  }
+}
+
+absl::Status Run(const KernelArgs& args) {
+  VisitWidth(args.input(0).dtype,
+             [&]<typename U>() { Search<U>(args, args.def == kOp<"ArgMin">); });
+  return absl::OkStatus();
+}
+
+void DefineArgReductions() {
+  for (const char* op : {"ArgMax", "ArgMin"}) {
+    const DefineKernel kernel(op, {.run = Run, .contiguous_inputs = kAllInputs});
+  }
+}
+
+}  // namespace
+}  // namespace tapeline::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+TL_RUN_AT_START_UP(DefineArgReductions)
+#endif

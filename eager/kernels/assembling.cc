@@ -1,0 +1,85 @@
+// Iota, Concat and SliceUpdate, which fill their result piece by piece.
+
+#include <algorithm>
+
+#include "eager/axes/nest.h"
+#include "eager/kernel.h"
+#include "eager/kernels/copy.h"
+#include "ops/axes.h"
+
+namespace tapeline {
+namespace {
+
+template <typename T>
+void Count(T* out, int64_t begin, int64_t end) {
+  if constexpr (kIsHalf<T>) {
+    for (int64_t i = begin; i < end; ++i) out[i] = T::From(static_cast<double>(i));
+  } else {
+    // Every processor can convert vectors of 32-bit integers.
+    const int64_t narrow_end = std::min<int64_t>(end, std::numeric_limits<int32_t>::max());
+    if (begin < narrow_end) {
+      for (auto i = static_cast<int32_t>(begin); i < static_cast<int32_t>(narrow_end); ++i) {
+        out[i] = static_cast<T>(i);
+      }
+    }
+    for (int64_t i = std::max(begin, narrow_end); i < end; ++i) out[i] = static_cast<T>(i);
+  }
+}
+
+absl::Status RunIota(const KernelArgs& args) {
+  const View& out = args.output();
+  ShareItems(args.threads, out.size, 1, [&](int64_t begin, int64_t end, int) {
+    const auto count = [&]<typename T>() { Count(out.as<T>(), begin, end); };
+    if (out.dtype == DType::kFloat16) return count.operator()<Float16>();
+    if (out.dtype == DType::kBFloat16) return count.operator()<BFloat16>();
+    VisitArithmetic(out.dtype, count);
+  });
+  return absl::OkStatus();
+}
+
+// The part of `out` that starts `offset` elements in.
+View Window(const View& out, int64_t offset, DimSpan dims, const int64_t* strides) {
+  return MakeView(out.as<char>() + offset * SizeOf(out.dtype), out.dtype, dims, strides);
+}
+
+absl::Status RunConcat(const KernelArgs& args) {
+  const View& out = args.output();
+  const int axis = FromFront(args.attr(0).as_int(), out.rank);
+  int64_t strides[kMaxRank];
+  RowMajorStrides(out.shape(), strides);
+  int64_t position = 0;
+  for (const View& part : args.inputs) {
+    Copy(part, Window(out, position * strides[axis], part.shape(), strides), args.threads);
+    position += part.dims[axis];
+  }
+  return absl::OkStatus();
+}
+
+absl::Status RunSliceUpdate(const KernelArgs& args) {
+  const View& out = args.output();
+  const DimSpan begin = args.attr(0).as_ints();
+  const DimSpan end = args.attr(1).as_ints();
+  const DimSpan step = args.attr(2).as_ints();
+  int64_t dims[kMaxRank];
+  int64_t strides[kMaxRank];
+  std::copy_n(out.dims, out.rank, dims);
+  RowMajorStrides(out.shape(), strides);
+  int64_t offset = 0;
+  for (size_t axis = 0; axis < begin.size(); ++axis) {
+    const SliceRange range = ResolveSlice(dims[axis], begin[axis], end[axis], step[axis]);
+    dims[axis] = range.count;
+    if (range.count > 0) offset += range.first * strides[axis];
+    if (range.count > 1) strides[axis] *= step[axis];
+  }
+  const View window = Window(out, offset, {dims, static_cast<size_t>(out.rank)}, strides);
+  if (window.size < out.size) Copy(args.input(0), out, args.threads);
+  Copy(args.input(1), window, args.threads);
+  return absl::OkStatus();
+}
+
+const DefineKernel kIota("Iota", {.run = RunIota});
+const DefineKernel kConcat("Concat", {.run = RunConcat});
+const DefineKernel kSliceUpdate("SliceUpdate", {.run = RunSliceUpdate, .may_overwrite = {0b01}});
+
+}  // namespace
+}  // namespace tapeline

@@ -1,0 +1,225 @@
+// CumSum, CumProd and LinearRecurrence. Floats are carried in float64. Neighbouring lines are
+// scanned together; along the last axis only a sum is regrouped for vectors and threads, since a
+// regrouped product could overflow where the running one does not.
+
+#include <algorithm>
+#include <type_traits>
+
+#include "eager/axes/nest.h"
+#include "eager/axes/reduce.h"
+#include "eager/elementwise/at_start_up.h"
+#include "eager/kernel.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "eager/kernels/cumulative.cc"
+#include <hwy/foreach_target.h>
+
+#include "eager/axes/rows-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tapeline::HWY_NAMESPACE {
+namespace {
+
+template <typename T>
+using Carry = std::conditional_t<std::is_floating_point_v<T>, double, T>;
+
+constexpr int64_t kColumnTile = 1024;
+
+// Neighbouring lines, each given by the element that is met first. The stride may be negative.
+template <typename T>
+struct Scan {
+  const T* x;
+  T* y;
+  int64_t length;
+  int64_t stride;
+  int64_t count;
+};
+
+// `next(carry, j, at)` gives the carry after the j-th element of a line, which has that offset.
+template <typename T, typename Next>
+void ScanInOrder(const Scan<T>& scan, Carry<T> initial, Next next) {
+  T* __restrict const y = scan.y;
+  const auto [length, stride, count] = std::array{scan.length, scan.stride, scan.count};
+  if (count == 1) {
+    for (int64_t j = 0; j < length; ++j)
+      y[j * stride] = static_cast<T>(initial = next(initial, j, j * stride));
+    return;
+  }
+  Carry<T> carries[kColumnTile];
+  std::fill_n(carries, count, initial);
+  for (int64_t j = 0; j < length; ++j) {
+    for (int64_t i = 0; i < count; ++i) {
+      carries[i] = next(carries[i], j, j * stride + i);
+      y[j * stride + i] = static_cast<T>(carries[i]);
+    }
+  }
+}
+
+template <typename T>
+Simd<double> LoadWide(const T* from) {
+  const Simd<double>::Tag d;
+  if constexpr (std::is_same_v<T, double>) {
+    return Simd<double>::Load(from);
+  } else {
+    return {hn::PromoteTo(d, hn::LoadU(hn::Rebind<T, decltype(d)>(), from))};
+  }
+}
+
+template <typename T>
+void StoreNarrow(Simd<double> v, T* to) {
+  const hn::Rebind<T, Simd<double>::Tag> d;
+  if constexpr (std::is_same_v<T, double>) {
+    v.Store(to);
+  } else if constexpr (kLanesOf<double> == 1) {
+    *to = static_cast<T>(FirstLane(v));  // Highway's scalar conversion saturates
+  } else {
+    hn::StoreU(hn::DemoteTo(d, v.raw), d, to);
+  }
+}
+
+// The running sum of a vector's lanes, upwards or downwards.
+template <int kDirection, int kDistance = 1>
+Simd<double> SumLanesBefore(Simd<double> v) {
+  constexpr int kLanes = kLanesOf<double>;
+  if constexpr (kDistance >= kLanes) {
+    return v;
+  } else {
+    const Simd<double>::Tag d;
+    const Simd<double> moved = PermuteLanes(v, [](auto di, auto lane) HWY_ATTR {
+      return (lane - hn::Set(di, kDirection * kDistance)) & hn::Set(di, kLanes - 1);
+    });
+    const auto wrapped =
+        kDirection > 0 ? hn::FirstN(d, kDistance) : hn::Not(hn::FirstN(d, kLanes - kDistance));
+    return SumLanesBefore<kDirection, 2 * kDistance>(
+        v + Simd<double>{hn::IfThenZeroElse(wrapped, moved.raw)});
+  }
+}
+
+template <int kDirection, typename T>
+HWY_FLATTEN void SumAlongRow(const T* x, T* y, int64_t length, double initial) {
+  constexpr int kLanes = kLanesOf<double>;
+  Simd<double> carry = Simd<double>::Broadcast(initial);
+  int64_t j = 0;
+  for (; j + kLanes <= length; j += kLanes) {
+    const int64_t at = kDirection > 0 ? j : 1 - j - kLanes;
+    const Simd<double> sums = SumLanesBefore<kDirection>(LoadWide(x + at));
+    StoreNarrow(carry + sums, y + at);
+    carry = carry + PermuteLanes(sums, [](auto di, auto) HWY_ATTR {
+              return hn::Set(di, kDirection > 0 ? kLanes - 1 : 0);
+            });
+  }
+  for (double sum = FirstLane(carry); j < length; ++j) {
+    y[j * kDirection] = static_cast<T>(sum += x[j * kDirection]);
+  }
+}
+
+template <typename T>
+double TotalOfRow(const T* x, int64_t length) {
+  const int64_t whole = length - length % kLanesOf<double>;
+  double total = FirstLane(
+      Fold<Adding, double>(whole, [x](auto cursor) HWY_ATTR { return LoadWide(x + cursor.at); }));
+  for (int64_t j = whole; j < length; ++j) total += x[j];
+  return total;
+}
+
+// A long row is cut by its length alone. Its pieces are totalled, and then scanned.
+template <typename T>
+void SumRow(const Scan<T>& scan, bool in_pieces, Threads threads) {
+  const auto sum = scan.stride > 0 ? SumAlongRow<1, T> : SumAlongRow<-1, T>;
+  if (!in_pieces) return sum(scan.x, scan.y, scan.length, 0);
+  constexpr int64_t kMostPieces = 256;
+  const int64_t piece = std::max(kTaskElements, DivideUp(scan.length, kMostPieces));
+  double before[kMostPieces + 1] = {};
+  threads.ParallelRanges(scan.length, piece, [&](int64_t begin, int64_t end, int) {
+    before[begin / piece + 1] =
+        TotalOfRow(scan.x + (scan.stride > 0 ? begin : 1 - end), end - begin);
+  });
+  for (int64_t i = 1; i < kMostPieces; ++i) before[i] += before[i - 1];
+  threads.ParallelRanges(scan.length, piece, [&](int64_t begin, int64_t end, int) {
+    sum(scan.x + begin * scan.stride, scan.y + begin * scan.stride, end - begin,
+        before[begin / piece]);
+  });
+}
+
+// Calls `body(scan, outer)` for groups of lines. The result's lines may be longer by a first
+// element.
+template <typename T, typename Body>
+void ForEachScan(const KernelArgs& args, bool reverse, Body body) {
+  const Lines lines(args.input(0), args.attr(0).as_int());
+  const int64_t n = lines.length;
+  const int64_t extra = args.output().dim(static_cast<int>(args.attr(0).as_int())) - n;
+  ForEachColumnTile(args.threads, lines, kColumnTile,
+                    [&](int64_t outer, int64_t first, int64_t count) {
+                      const int64_t from = outer * n + (reverse ? n - 1 : 0);
+                      const int64_t to = outer * (n + extra) + (reverse ? n - 1 : extra);
+                      body(Scan<T>{args.input(0).as<T>() + from * lines.inner + first,
+                                   args.output().as<T>() + to * lines.inner + first, n,
+                                   reverse ? -lines.inner : lines.inner, count},
+                           outer);
+                    });
+}
+
+template <Combiner kCombiner, typename T>
+void Accumulate(const KernelArgs& args) {
+  constexpr T kIdentity = IdentityOf<kCombiner, T>();
+  if (args.input(0).size == 0) {
+    std::fill_n(args.output().as<T>(), args.output().size, kIdentity);
+    return;
+  }
+  ForEachScan<T>(args, args.attr(2).as_bool(), [&](const Scan<T>& scan, int64_t) {
+    if (args.attr(1).as_bool()) std::fill_n(scan.y - scan.stride, scan.count, kIdentity);
+    if constexpr (kCombiner == Combiner::kSum && std::is_floating_point_v<T>) {
+      const bool is_only_line = scan.length == args.input(0).size;
+      if (std::abs(scan.stride) == 1) {
+        return SumRow(scan, is_only_line && scan.length >= 4 * kTaskElements, args.threads);
+      }
+    }
+    ScanInOrder(scan, kIdentity, [x = scan.x](Carry<T> carry, int64_t, int64_t at) {
+      return Combine<kCombiner, Carry<T>>(carry, x[at]);
+    });
+  });
+}
+
+template <Combiner kCombiner>
+absl::Status RunCumulative(const KernelArgs& args) {
+  VisitArithmetic(args.output().dtype, [&]<typename T>() { Accumulate<kCombiner, T>(args); });
+  return absl::OkStatus();
+}
+
+template <typename T>
+void Recur(const KernelArgs& args) {
+  ForEachScan<T>(args, args.attr(1).as_bool(), [&](const Scan<T>& scan, int64_t outer) {
+    // The lines of links are shorter by one. Forwards, an element's link lies just before it.
+    const int64_t inner = std::abs(scan.stride);
+    const int64_t start =
+        scan.x - args.input(0).as<T>() - outer * inner - (scan.stride > 0 ? inner : 0);
+    ScanInOrder(
+        scan, 0,
+        [x = scan.x, links = args.input(1).as<T>(), start](double carry, int64_t j, int64_t at) {
+          return j == 0 ? x[at] : x[at] + links[start + at] * carry;
+        });
+  });
+}
+
+absl::Status RunRecurrence(const KernelArgs& args) {
+  VisitFloat(args.output().dtype, [&]<typename T>() { Recur<T>(args); });
+  return absl::OkStatus();
+}
+
+void DefineScans() {
+  const auto define = [](const char* op, absl::Status (*run)(const KernelArgs&)) {
+    const DefineKernel kernel(op,
+                              {.run = run, .contiguous_inputs = kAllInputs, .widens_halves = true});
+  };
+  define("CumSum", RunCumulative<Combiner::kSum>);
+  define("CumProd", RunCumulative<Combiner::kProd>);
+  define("LinearRecurrence", RunRecurrence);
+}
+
+}  // namespace
+}  // namespace tapeline::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+TL_RUN_AT_START_UP(DefineScans)
+#endif

@@ -1,0 +1,243 @@
+// Index and the scatters. All the indices are checked, and turned into offsets, before any element
+// is moved, so a failure leaves a tensor that is updated in place as it was.
+
+#include <algorithm>
+#include <cstring>
+#include <limits>
+
+#include "eager/axes/nest.h"
+#include "eager/axes/offsets.h"
+#include "eager/kernel.h"
+#include "eager/kernels/copy.h"
+#include "ops/axes.h"
+
+namespace tapeline {
+namespace {
+
+// Elements move between the tensor that is indexed, and the selection: Index's result, or updates.
+enum Side { kTable, kSelection };
+enum Action { kRead, kWrite, kAdd };
+
+struct Loop {
+  int64_t count = 1;
+  Nest<2>::Offsets steps = {};
+};
+
+// Three nested loops. In the table, the middle one follows the offsets.
+struct Move {
+  char* table;
+  char* selection;
+  Loop rows;
+  Loop batch;
+  Loop slice;
+  const int64_t* offsets;
+  // Slices whose offsets are outside this range belong to another thread.
+  int64_t low = std::numeric_limits<int64_t>::min();
+  int64_t high = std::numeric_limits<int64_t>::max();
+};
+
+template <Action kAction, typename T>
+void MoveElement(T& table, T& selection) {
+  if constexpr (kAction == kRead) selection = table;
+  if constexpr (kAction == kWrite) table = selection;
+  if constexpr (kAction == kAdd) table += selection;
+}
+
+template <Action kAction, typename T>
+void MoveSlice(T* __restrict table, T* __restrict selection, Loop slice) {
+  if (kAction != kAdd && slice.count >= 8 && slice.steps[kTable] == 1 &&
+      slice.steps[kSelection] == 1) {
+    std::memcpy(kAction == kRead ? selection : table, kAction == kRead ? table : selection,
+                slice.count * sizeof(T));
+    return;
+  }
+  for (int64_t i = 0; i < slice.count; ++i) {
+    MoveElement<kAction>(table[i * slice.steps[kTable]], selection[i * slice.steps[kSelection]]);
+  }
+}
+
+template <Action kAction, typename T>
+void RunMove(const Move& shared) {
+  const Move move = shared;  // a copy that stores cannot alias
+  const int64_t step = move.batch.steps[kSelection];
+  for (int64_t row = 0; row < move.rows.count; ++row) {
+    T* const table = reinterpret_cast<T*>(move.table) + row * move.rows.steps[kTable];
+    T* const selection = reinterpret_cast<T*>(move.selection) + row * move.rows.steps[kSelection];
+    if (move.slice.count == 1 && move.low == Move{}.low && move.high == Move{}.high) {
+      for (int64_t i = 0; i < move.batch.count; ++i) {
+        MoveElement<kAction>(table[move.offsets[i]], selection[i * step]);
+      }
+      continue;
+    }
+    for (int64_t i = 0; i < move.batch.count; ++i) {
+      const int64_t offset = move.offsets[i];
+      if (offset < move.low || offset >= move.high) continue;
+      MoveSlice<kAction>(table + offset, selection + i * step, move.slice);
+    }
+  }
+}
+
+// The indices' broadcast shape.
+Dims BatchShape(absl::Span<const View> indices) {
+  Dims dims;
+  for (const View& index : indices) {
+    if (index.rank > std::ssize(dims)) dims.insert(dims.begin(), index.rank - dims.size(), 1);
+    for (int i = 1; i <= index.rank; ++i) {
+      if (index.dim(-i) != 1) dims[dims.size() - i] = index.dim(-i);
+    }
+  }
+  return dims;
+}
+
+template <size_t kFirstIndex>
+size_t OffsetBytes(const KernelArgs& args) {
+  return NumElements(BatchShape(args.inputs.subspan(kFirstIndex))) * sizeof(int64_t);
+}
+
+class Mover {
+ public:
+  Mover(const KernelArgs& args, const View& table, const View& selection, size_t first_index)
+      : args_(args),
+        table_(table),
+        selection_(selection),
+        indices_(args.inputs.subspan(first_index)),
+        shape_(BatchShape(indices_)),
+        axis_(FromFront(args.attr(0).as_int(), table.rank)) {
+    const int batch_rank = static_cast<int>(shape_.size());
+    const int end = axis_ + static_cast<int>(indices_.size());
+    const int rank = table.rank - end + axis_ + batch_rank;
+    const auto loop = [&](int axis) {
+      const int own = axis < axis_ ? axis : axis - table.rank + rank;
+      return Loop{table.dims[axis], {table.strides[axis], BroadcastStride(selection, rank, own)}};
+    };
+    // The slice is as many of the last axes as make one run.
+    int last = table.rank;
+    for (; last > end; --last) {
+      const Loop next = loop(last - 1);
+      if (slice_.count == 1) slice_.steps = next.steps;
+      const auto fits = [&](Side side) {
+        return next.steps[side] == slice_.steps[side] * slice_.count;
+      };
+      if (next.count != 1 && !(fits(kTable) && fits(kSelection))) break;
+      slice_.count *= next.count;
+    }
+    for (int axis = 0; axis < last; ++axis) {
+      if (axis < axis_ || axis >= end) rows_.Add(loop(axis).count, loop(axis).steps);
+    }
+    for (int i = 0; i < batch_rank; ++i) {
+      batch_.Add(shape_[i], {BroadcastStride(selection, rank, axis_ + i)});
+    }
+  }
+
+  absl::Status CheckIndices() const {
+    return ComputeOffsets(indices_, shape_, table_.dims + axis_, table_.strides + axis_,
+                          static_cast<int64_t*>(args_.scratch), args_.threads);
+  }
+
+  // Threads share the rows, and then parts of each. Readers split the batch. Writers split the
+  // table, so that updates of one element keep their order.
+  void Run(void (*run)(const Move&), bool writes) const {
+    const int64_t tile = std::min(slice_.count, kTaskElements);
+    const int64_t row_cost = batch_.size() * (tile + 4);
+    if (row_cost == 0) return;
+    int64_t parts = writes ? 1 : std::min(batch_.size(), DivideUp(row_cost, kTaskElements));
+    if (writes && tile >= 16 && rows_.size() == 1 && row_cost >= 2 * kTaskElements) {
+      parts = args_.threads.count();
+    }
+    const int64_t tiles = DivideUp(slice_.count, tile);
+    const int64_t rows = rows_.size();
+    ShareItems(args_.threads, tiles * parts * rows, row_cost / parts,
+               [&](int64_t begin, int64_t end, int) {
+                 for (int64_t group = begin / rows; group * rows < end; ++group) {
+                   const int64_t part = group % parts;
+                   const int64_t first = group / parts * tile;
+                   Move move{.slice = {std::min(tile, slice_.count - first), slice_.steps}};
+                   int64_t from = 0;
+                   int64_t to = batch_.size();
+                   if (parts > 1 && writes) {
+                     move.low = DivideUp(table_.size, parts) * part;
+                     move.high = move.low + DivideUp(table_.size, parts);
+                   } else if (parts > 1) {
+                     from = DivideUp(to, parts) * part;
+                     to = std::min(to, from + DivideUp(to, parts));
+                   }
+                   RunPart(run, move, first,
+                           {std::max<int64_t>(begin - group * rows, 0),
+                            std::min(end - group * rows, rows)},
+                           {from, to});
+                 }
+               });
+  }
+
+ private:
+  struct Range {
+    int64_t begin;
+    int64_t end;
+  };
+
+  // Moves a part of each slice, which starts at `first`.
+  void RunPart(void (*run)(const Move&), Move& move, int64_t first, Range rows, Range batch) const {
+    const auto size = static_cast<int64_t>(SizeOf(table_.dtype));
+    rows_.ForEachRun(rows.begin, rows.end, [&](int64_t, const auto& row, int64_t row_count) {
+      move.rows = {row_count, {rows_.step(kTable), rows_.step(kSelection)}};
+      move.table = table_.as<char>() + (row[kTable] + first * slice_.steps[kTable]) * size;
+      const int64_t start = row[kSelection] + first * slice_.steps[kSelection];
+      batch_.ForEachRun(batch.begin, batch.end,
+                        [&](int64_t position, const auto& at, int64_t count) {
+                          move.batch = {count, {0, batch_.step(0)}};
+                          move.selection = selection_.as<char>() + (start + at[0]) * size;
+                          move.offsets = static_cast<const int64_t*>(args_.scratch) + position;
+                          run(move);
+                        });
+    });
+  }
+
+  const KernelArgs& args_;
+  const View& table_;
+  const View& selection_;
+  absl::Span<const View> indices_;
+  Dims shape_;
+  int axis_;
+  Nest<2> rows_;
+  Nest<1> batch_;
+  Loop slice_;
+};
+
+absl::Status RunIndex(const KernelArgs& args) {
+  const View& x = args.input(0);
+  const Mover mover(args, x, args.output(), 1);
+  TL_RETURN_IF_ERROR(mover.CheckIndices());
+  mover.Run(VisitWidth(x.dtype, []<typename U>() { return &RunMove<kRead, U>; }), false);
+  return absl::OkStatus();
+}
+
+absl::Status RunScatter(const KernelArgs& args) {
+  const View& out = args.output();
+  const Mover mover(args, out, args.input(1), 2);
+  TL_RETURN_IF_ERROR(mover.CheckIndices());
+  Copy(args.input(0), out, args.threads);
+  mover.Run(args.def == kOp<"ScatterAdd">
+                ? VisitArithmetic(out.dtype, []<typename T>() { return &RunMove<kAdd, T>; })
+                : VisitWidth(out.dtype, []<typename U>() { return &RunMove<kWrite, U>; }),
+            true);
+  return absl::OkStatus();
+}
+
+absl::Status RunResolveIndex(const KernelArgs& args) {
+  return ResolveIndices(args.input(0), args.attr(0).as_int(), args.output().as<int64_t>(),
+                        args.threads);
+}
+
+const DefineKernel kIndex("Index", {.run = RunIndex, .scratch_size = OffsetBytes<1>});
+const DefineKernel kGather("Gather", {.run = RunIndex, .scratch_size = OffsetBytes<1>});
+const DefineKernel kScatterAdd("ScatterAdd", {.run = RunScatter,
+                                              .scratch_size = OffsetBytes<2>,
+                                              .widens_halves = true,
+                                              .may_overwrite = {0b01}});
+const DefineKernel kScatterUpdate("ScatterUpdate", {.run = RunScatter,
+                                                    .scratch_size = OffsetBytes<2>,
+                                                    .may_overwrite = {0b01}});
+const DefineKernel kResolveIndex("ResolveIndex", {.run = RunResolveIndex});
+
+}  // namespace
+}  // namespace tapeline
