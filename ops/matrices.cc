@@ -1,5 +1,6 @@
 #include "ops/matrices.h"
 
+#include <cmath>
 #include <numeric>
 
 namespace tapeline {
@@ -21,6 +22,16 @@ Shape Append(Shape batch, DimSpan trailing) {
 absl::Status CheckLeastRank(const Tensor& tensor, int least) {
   if (!tensor.has_rank() || tensor.rank() >= least) return absl::OkStatus();
   return InvalidArgument("expected a rank of at least ", least, ", got ", ToString(tensor));
+}
+
+absl::Status CheckGradientShape(const Tensor& gradient, const Shape& expected) {
+  if (Compatible(gradient.shape(), expected)) return absl::OkStatus();
+  return InvalidArgument("expected a gradient of shape ", ToString(expected), ", got ",
+                         ToString(gradient));
+}
+
+double AttentionScale(const Attr& scale, int64_t features) {
+  return scale.is_none() ? 1 / std::sqrt(static_cast<double>(features)) : scale.as_float();
 }
 
 Expr MatrixTranspose(const Expr& x) {

@@ -22,6 +22,12 @@ Shape Append(Shape batch, DimSpan trailing);
 // Refuses a rank below `least`.
 absl::Status CheckLeastRank(const Tensor& tensor, int least);
 
+// Checks that `gradient` could have the shape `expected`.
+absl::Status CheckGradientShape(const Tensor& gradient, const Shape& expected);
+
+// The factor of attention's scores, given its optional attribute.
+double AttentionScale(const Attr& scale, int64_t features);
+
 // Exchanges the last two axes.
 Expr MatrixTranspose(const Expr& x);
 

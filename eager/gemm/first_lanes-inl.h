@@ -32,27 +32,21 @@ class FirstLanes {
   // Whether this is as fast as an access to a whole vector.
   static constexpr bool kIsFree = HWY_TARGET == HWY_AVX3 || kLanesOf<T> == 1;
 
-#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
   HWY_INLINE explicit FirstLanes(int64_t count)
-      : mask_(hn::FirstN(Tag(), std::min<int64_t>(count, kLanesOf<T>))) {}
-  HWY_INLINE VectorOf<T> Load(const T* from) const { return hn::MaskedLoad(mask_, Tag(), from); }
-  HWY_INLINE void Store(VectorOf<T> v, T* to) const { hn::BlendedStore(v, mask_, Tag(), to); }
-
- private:
-  using Tag = hn::ScalableTag<T>;
-  hn::Mask<Tag> mask_;
-#else
-  explicit FirstLanes(int64_t count) : count_(count) {}
+      : count_(std::min<int64_t>(count, kLanesOf<T>)), mask_(hn::FirstN(Tag(), count_)) {}
 
   HWY_INLINE VectorOf<T> Load(const T* from) const {
-    if (kIsFree || count_ >= kLanesOf<T>) return hn::LoadU(Tag(), from);
+    if constexpr (kHasMaskedAccess) return hn::MaskedLoad(mask_, Tag(), from);
+    if (kIsFree || count_ == kLanesOf<T>) return hn::LoadU(Tag(), from);
     T lanes[kLanesOf<T>];
     for (int i = 0; i < kLanesOf<T>; ++i) lanes[i] = i < count_ ? from[i] : T{0};
     return hn::LoadU(Tag(), lanes);
   }
 
   HWY_INLINE void Store(VectorOf<T> v, T* to) const {
-    if (kIsFree || count_ >= kLanesOf<T>) return hn::StoreU(v, Tag(), to);
+    // A masked store is slow on some AVX2 processors, so it is worth a branch there.
+    if (HWY_TARGET != HWY_AVX3 && count_ == kLanesOf<T>) return hn::StoreU(v, Tag(), to);
+    if constexpr (kHasMaskedAccess) return hn::BlendedStore(v, mask_, Tag(), to);
     T lanes[kLanesOf<T>];
     hn::StoreU(v, Tag(), lanes);
     std::copy_n(lanes, count_, to);
@@ -60,8 +54,10 @@ class FirstLanes {
 
  private:
   using Tag = hn::ScalableTag<T>;
+  static constexpr bool kHasMaskedAccess = HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2;
+
   int64_t count_;
-#endif
+  hn::Mask<Tag> mask_;
 };
 
 }  // namespace tapeline::HWY_NAMESPACE

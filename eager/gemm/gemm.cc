@@ -187,12 +187,14 @@ class Gemm<T>::Execution {
     }
     for (int64_t i = 0; i < rows.size; ++i) {
       T* const row = c + problem_.rows.Locate(rows.begin + i).c;
-      if (sums != nullptr && columns.c == 1) {
+      if (columns.c != 1) {
+        for (int64_t j = 0; j < columns.size; ++j) {
+          row[j * columns.c] = sums != nullptr ? sums[i * columns.size + j] : T{0};
+        }
+      } else if (sums != nullptr) {
         std::copy_n(sums + i * columns.size, columns.size, row);
-        continue;
-      }
-      for (int64_t j = 0; j < columns.size; ++j) {
-        row[j * columns.c] = sums != nullptr ? sums[i * columns.size + j] : T{0};
+      } else {
+        std::fill_n(row, columns.size, T{0});
       }
     }
     Finish(product, rows, {0, columns.size}, worker);
@@ -248,6 +250,7 @@ Gemm<T>::Gemm(const GemmProblem& problem, Threads threads)
   if (outputs == 0 || problem_.depth.size() == 0) {
     blocking_.splits = 0;  // The sum of no parts is zero.
     blocking_.staged = true;
+    blocking_.grain = 1;
     return;
   }
   blocking_ = ChooseBlocking(problem_, {sizeof(T), kernels_->lanes, kernels_->panel_width});

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "eager/gemm/strided.h"
 #include "eager/kernel.h"
 
 namespace tapeline {
@@ -14,24 +15,50 @@ inline int64_t BatchStride(const View& matrices, int back) {
   return axis < 0 || matrices.dims[axis] == 1 ? 0 : matrices.strides[axis];
 }
 
-// Where the matrix at `position` of the broadcast `batch` starts, in elements.
-inline int64_t MatrixOffset(const View& matrices, DimSpan batch, int64_t position) {
+// The matrix at `position` of the broadcast `batch`. Its own two axes broadcast too.
+template <typename T>
+Strided<const T> MatrixAt(const View& matrices, DimSpan batch, int64_t position) {
   int64_t offset = 0;
   for (int back = 1; position > 0; ++back) {
     const int64_t size = batch[batch.size() - back];
     offset += position % size * BatchStride(matrices, back);
     position /= size;
   }
-  return offset;
+  return {matrices.as<T>() + offset, BatchStride(matrices, 0), BatchStride(matrices, -1)};
 }
 
-// Rounds a size up so that whatever follows it in scratch memory stays aligned.
-constexpr size_t AlignScratch(size_t bytes) { return (bytes + 63) / 64 * 64; }
+// Lays out arrays one after another in scratch memory, each on its own cache lines.
+class ScratchLayout {
+ public:
+  template <typename T>
+  struct Array {
+    size_t offset;
+    T* In(void* scratch) const {
+      return reinterpret_cast<T*>(static_cast<char*>(scratch) + offset);
+    }
+  };
+
+  // A total that would overflow becomes one that no allocator can meet.
+  template <typename T>
+  Array<T> Add(size_t count, size_t times = 1) {
+    const size_t offset = bytes_;
+    const bool fits = static_cast<double>(count) * times * sizeof(T) < kTooLarge - bytes_;
+    bytes_ = fits ? bytes_ + (count * times * sizeof(T) + 63) / 64 * 64 : kTooLarge;
+    return {offset};
+  }
+
+  size_t bytes() const { return bytes_; }
+
+ private:
+  static constexpr size_t kTooLarge = size_t{1} << 56;
+  size_t bytes_ = 0;
+};
 
 // A kernel in float32 and float64 from a class template. An instance is made from the arguments,
-// and has scratch_bytes() and Run().
+// and has scratch_bytes() and Run(). Without `static`, GCC 12 merges the instances for templates
+// of one name in different files' anonymous namespaces.
 template <template <typename> class Job>
-constexpr Kernel FloatKernel(uint32_t contiguous_inputs = 0) {
+static constexpr Kernel FloatKernel(uint32_t contiguous_inputs = 0) {
   Kernel kernel;
   kernel.run = [](const KernelArgs& args) {
     args.output().dtype == DType::kFloat32 ? Job<float>(args).Run() : Job<double>(args).Run();
