@@ -32,6 +32,12 @@ foreach(part ${TAPELINE_PARTS})
   target_compile_options(${part} PRIVATE -fno-semantic-interposition -fvisibility-inlines-hidden)
 endforeach()
 target_link_libraries(tapeline_eager PRIVATE Eigen3::Eigen)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # These rely on the compiler for their plain loops, which GCC's -O2 leaves scalar.
+  set_source_files_properties(eager/gemm/gemm.cc eager/kernels/attention.cc eager/kernels/linalg.cc
+                              eager/kernels/matmul.cc eager/linalg/factorize.cc
+                              PROPERTIES COMPILE_OPTIONS -fvect-cost-model=dynamic)
+endif()
 set_source_files_properties(c_api/base.cc PROPERTIES COMPILE_DEFINITIONS TAPELINE_VERSION="${PROJECT_VERSION}")
 
 add_executable(generate_ops tools/generate_ops.cc)

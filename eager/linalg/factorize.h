@@ -1,0 +1,38 @@
+// Blocked factorisations and triangular solves of one dense matrix, in place. Eigen factorises the
+// narrow panels. The updates between them, which are most of the work, run on our own GEMM tiles,
+// so they use the processor's widest vectors and the thread pool, and allocate nothing.
+#pragma once
+
+#include <cstdint>
+
+#include "eager/gemm/strided.h"
+#include "eager/threads.h"
+
+namespace tapeline {
+
+// The width of a panel.
+inline constexpr int64_t kPanel = 32;
+
+// T is float or double. A matrix that is written has contiguous rows.
+template <typename T>
+struct Factorize {
+  // Replaces X by L⁻¹ X. L is the lower triangle of the n by n matrix `l`.
+  static void SolveLower(Strided<const T> l, bool unit_diagonal, Strided<T> x, int64_t n,
+                         int64_t columns, Threads threads);
+  // The same for an upper triangle.
+  static void SolveUpper(Strided<const T> u, bool unit_diagonal, Strided<T> x, int64_t n,
+                         int64_t columns, Threads threads);
+
+  // Replaces the upper triangle of a symmetric A by the U for which UᵀU = A, and spoils the rest.
+  // Gives false if A is not positive definite.
+  static bool Cholesky(Strided<T> a, int64_t n, Threads threads);
+
+  // Replaces A by U and, below the diagonal, by the unit triangle L, such that LU is A with row i
+  // and row pivots[i] exchanged for each i in turn. `panel` has room for kPanel * n elements.
+  static void Lu(Strided<T> a, int64_t n, int64_t* pivots, T* panel, Threads threads);
+};
+
+extern template struct Factorize<float>;
+extern template struct Factorize<double>;
+
+}  // namespace tapeline
