@@ -78,8 +78,9 @@ tl_status* Edit(tl_op* op, Body body) {
 tl_status* Set(tl_op* op, const char* name, absl::FunctionRef<absl::StatusOr<Attr>()> make) {
   return Edit(op, [&](OpBuilder& builder) -> absl::Status {
     TL_REQUIRE(name);
-    TL_ASSIGN_OR_RETURN(Attr value, make());
-    return builder.SetAttr(name, std::move(value));
+    absl::StatusOr<Attr> value = make();
+    if (!value.ok()) return Blame(builder.op, value.status());
+    return builder.SetAttr(name, *std::move(value));
   });
 }
 

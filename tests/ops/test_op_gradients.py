@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from harness import ways
 from harness.abi import op_table
-from harness.case import Case, Variable
+from harness.case import Case, Constant, Variable
 from harness.compare import assert_close, same_bits
 from harness.dtypes import HALVES, is_float, widen
 from harness.handles import Context
@@ -42,10 +42,15 @@ def weighted_gradient(run):
 def check_differences(run):
     ctx = Context.eager()
     inputs = ways.make_tensors(ctx, run.program)
+
+    def build(ctx, moved):
+        choices = zip(run.program.inputs, inputs, moved, strict=True)
+        return run.program.build(ctx, [a if isinstance(x, Constant) else b for x, a, b in choices])
+
     for i, output in enumerate(outputs_of(run)):
         if output.dtype == "float64":
             ctx.check_gradient(
-                lambda ctx, tensors, i=i: run.program.build(ctx, tensors)[i],
+                lambda ctx, moved, i=i: build(ctx, moved)[i],
                 inputs,
                 run.case.order,
                 DIFFERENCES_TOLERANCE * run.case.slack,

@@ -90,7 +90,7 @@ class Variable:
 
 @dataclass(frozen=True)
 class Constant:
-    """An input that a trace captures, such as a shape. Other inputs become parameters."""
+    """An input that a trace captures, such as a shape. Finite differences leave it fixed."""
 
     value: Any
 

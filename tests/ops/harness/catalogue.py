@@ -102,10 +102,14 @@ class Run:
         dtypes = [np.dtype(_attr(dtype, self.dtype)) for dtype in dtypes]
         return list(zip(results, dtypes, strict=True))
 
-    def __str__(self):
+    @property
+    def description(self):
         inputs = [f"{array.dtype}{list(array.shape)}" for array in self.arrays]
         attrs = [f"{name}={value!r:.60}" for name, value in self.attrs.items()]
-        return f"{self.label} {self.case.op}({', '.join(inputs + attrs)})"
+        return f"{self.case.op}({', '.join(inputs + attrs)})"
+
+    def __str__(self):
+        return f"{self.label} {self.description}"
 
 
 def _follows_dtype(given):

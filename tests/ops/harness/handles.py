@@ -156,7 +156,11 @@ class Context(Handle):
         return op
 
     def run(self, op_type, inputs, attrs):
-        op = self.op(op_type, inputs, attrs)
+        """A variable among the outputs is read."""
+        outputs = self.execute(self.op(op_type, inputs, attrs))
+        return [self.ReadVariable(x) if lib.tensor_variable(x) else x for x in outputs]
+
+    def execute(self, op):
         count = c_size_t()
         lib.op_num_outputs(op, byref(count))
         outputs = (c_void_p * count.value)()

@@ -6,19 +6,22 @@ import pytest
 
 from harness.abi import Error
 
-MOST_SHOWN = 12
+MOST_SHOWN = 8
 
 
 class Report:
     def __init__(self):
-        self._failures = []
+        self._failures = {}  # the ways that failed, for each subject and message
 
     @contextlib.contextmanager
     def about(self, subject, way):
         try:
             yield
         except (AssertionError, Error) as error:
-            self._failures.append(f"{subject} [{way}]: {str(error).splitlines()[0]}")
+            self._add(subject, way, error)
+
+    def _add(self, subject, way, error):
+        self._failures.setdefault((str(subject), str(error).partition("\n")[0]), []).append(way)
 
     def run(self, name, way, programs):
         """Runs a list of (subject, program) at once, and gives (index, results) for each.
@@ -34,10 +37,13 @@ class Report:
             with self.about(subject, name):
                 results.append((index, way([program])[0]))
         if len(results) == len(programs):
-            self._failures.append(f"only when run together [{name}]: {together}")
+            self._add("only when run together", name, together)
         return results
 
     def conclude(self):
         if self._failures:
-            shown = "\n".join(self._failures[:MOST_SHOWN])
+            shown = "\n".join(
+                f"{subject} [{ways[0]}{f' and {len(ways) - 1} more' if ways[1:] else ''}]: {message}"
+                for (subject, message), ways in list(self._failures.items())[:MOST_SHOWN]
+            )
             pytest.fail(f"{len(self._failures)} failures:\n{shown}", pytrace=False)

@@ -103,20 +103,29 @@ def _parameter(tracer, operand, hide):
     return tracer.parameter(operand.dtype, hide(operand.shape) if hide else operand.shape)
 
 
-def compiled(programs, backend, hide=None):
-    """Traces all the programs into one function. `hide(shape)` gives a parameter's shape."""
-    ctx = Context.eager()
+def trace(ctx, programs, inputs, backend, hide=None):
+    """Gives one function for all the programs, its arguments, and each program's symbols."""
     tracer = ctx.tracer(backend)
-    inputs = [make_tensors(ctx, program) for program in programs]
     arguments, symbols = [], []
     for program, tensors in zip(programs, inputs, strict=True):
         pairs = list(zip(program.inputs, tensors, strict=True))
         arguments += [tensor for x, tensor in pairs if not isinstance(x, Constant)]
         traced = [t if isinstance(x, Constant) else _parameter(tracer, x, hide) for x, t in pairs]
         symbols.append(program.build(tracer, traced))
-    returned = [symbol for group in symbols for symbol in group if symbol]
-    outputs = ctx.call(tracer.finalize(returned), arguments)
-    for symbol, output in zip(returned, outputs, strict=True):
+    return tracer.finalize(_present(symbols)), arguments, symbols
+
+
+def _present(symbols):
+    return [symbol for group in symbols for symbol in group if symbol]
+
+
+def compiled(programs, backend, hide=None):
+    """`hide(shape)` gives the shape that a parameter is declared with."""
+    ctx = Context.eager()
+    inputs = [make_tensors(ctx, program) for program in programs]
+    function, arguments, symbols = trace(ctx, programs, inputs, backend, hide)
+    outputs = ctx.call(function, arguments)
+    for symbol, output in zip(_present(symbols), outputs, strict=True):
         _assert_type_was_inferred(symbol, output, fully=not hide)
     rest = iter(outputs)
     return [
