@@ -12,6 +12,18 @@ namespace tapeline::compiler {
 // Up to this stride, a load takes a few shuffles. Beyond it, elements are loaded one by one.
 inline constexpr int64_t kLongestCheapStride = 8;
 
+// A tile of a matrix product has this many vectors, to keep two multipliers of latency 4 busy.
+inline constexpr int kProductParts = 8;
+
+// The axis that a matrix product sums over, and its stride in each factor.
+struct Depth {
+  auto operator<=>(const Depth&) const = default;
+
+  int64_t size = 0;
+  int64_t left_stride = 0;
+  int64_t right_stride = 0;
+};
+
 struct Operand {
   auto operator<=>(const Operand&) const = default;
 
@@ -24,12 +36,15 @@ struct Node {
   enum Kind {
     kGiven,     // In memory from the start.
     kConstant,  // The same bits everywhere.
+    kIota,      // Each element is its own position.
     kEager,     // Computed by the library, from operands whose layouts do not matter.
     kMap,
-    kReduce,  // Of an operand seen as [outer, extent, inner], along the middle.
+    kReduce,   // Of an operand seen as [outer, extent, inner], along the middle.
+    kProduct,  // Of matrices, with rows of length `inner`. The operands are read at depth 0.
   };
 
-  bool is_generated() const { return kind == kMap || kind == kReduce; }
+  bool is_generated() const { return kind == kMap || kind == kReduce || kind == kProduct; }
+  bool is_step() const { return is_generated() || kind == kEager; }
   // The number of positions that the node loops over.
   int64_t domain() const { return size * extent; }
 
@@ -42,6 +57,7 @@ struct Node {
   uint64_t bits = 0;
   int64_t extent = 1;
   int64_t inner = 1;
+  Depth depth{};
 };
 
 // Every node comes after its operands.

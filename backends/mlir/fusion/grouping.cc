@@ -10,6 +10,8 @@ namespace {
 
 // LLVM's time for one function grows faster than its size.
 constexpr int kMostCostInLoop = 700;
+constexpr int kMostCostBesideProduct = 160;
+constexpr int kProductCost = 8;
 // A node tries the loops of only so many of its users.
 constexpr size_t kMostAttempts = 8;
 
@@ -22,11 +24,14 @@ struct Loop {
   Domain domain;
   bool reduces = false;
   int cost = 0;
+  int most_cost = kMostCostInLoop;
 };
 
 Loop LoopOf(const Node& node) {
   Loop loop{{node.domain()}, node.kind == Node::kReduce, node.op->cost + 1};
-  if (loop.reduces && node.inner > 1) {
+  if (node.kind == Node::kProduct) {
+    loop = {{node.size, node.inner}, false, kProductCost, kMostCostBesideProduct};
+  } else if (loop.reduces && node.inner > 1) {
     loop.domain.row_length = node.inner;
     loop.domain.batch_rows = node.extent;
   } else if (loop.reduces && node.size > 1) {
@@ -46,7 +51,8 @@ std::optional<Loop> Join(Loop a, Loop b) {
   }
   a.reduces |= b.reduces;
   a.cost += b.cost;
-  if (a.cost > kMostCostInLoop || !Agree(a.domain.row_length, b.domain.row_length) ||
+  a.most_cost = std::min(a.most_cost, b.most_cost);
+  if (a.cost > a.most_cost || !Agree(a.domain.row_length, b.domain.row_length) ||
       !Agree(a.domain.batch_rows, b.domain.batch_rows)) {
     return std::nullopt;
   }
@@ -75,7 +81,8 @@ class Grouper {
       if (graph_.nodes[id].is_generated()) JoinUsers(id);
     }
     for (int id = 0; id < std::ssize(users_); ++id) {
-      if (graph_.nodes[id].kind != Node::kConstant) JoinReaders(id);
+      if (graph_.nodes[id].kind != Node::kConstant && graph_.nodes[id].kind != Node::kIota)
+        JoinReaders(id);
     }
     return Collect();
   }
@@ -130,8 +137,9 @@ class Grouper {
   bool CanPass(const Operand& operand, const Node& user, Domain& domain) const {
     const Node& source = graph_.nodes[operand.node];
     const int64_t length = row_length_[operand.node];
+    if (user.kind == Node::kProduct) return false;
     if (graph_.IsIdentity(operand)) {
-      return source.kind == Node::kMap || (length != 0 && Agree(domain.row_length, length));
+      return source.kind != Node::kReduce || (length != 0 && Agree(domain.row_length, length));
     }
     return length != 0 && operand.layout == Layout::Repeat(source.size, length) &&
            user.domain() == domain.size && Agree(domain.row_length, length);
@@ -161,7 +169,7 @@ class Grouper {
   std::vector<Group> Collect() const {
     std::vector<Group> by_position(users_.size());
     for (int id = 0; id < std::ssize(users_); ++id) {
-      if (!graph_.nodes[id].is_generated() && graph_.nodes[id].kind != Node::kEager) continue;
+      if (!graph_.nodes[id].is_step()) continue;
       const int group = ordering_.GroupOf(id);
       by_position[ordering_.Position(group)].nodes.push_back(id);
       by_position[ordering_.Position(group)].domain = loops_[group].domain;

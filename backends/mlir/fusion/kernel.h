@@ -1,6 +1,7 @@
 // What one generated loop computes, with no tie to the graph: equal kernels are compiled once.
 #pragma once
 
+#include <algorithm>
 #include <compare>
 #include <cstdint>
 #include <vector>
@@ -13,7 +14,10 @@ namespace tapeline::compiler {
 enum class Along { kRow, kColumn, kAll };
 
 struct Instruction {
-  enum Kind { kConstant, kLoad, kMap, kReduce };
+  // A product's arguments are factors: loads that it does itself, at each depth.
+  enum Kind { kConstant, kLoad, kMap, kReduce, kFactor, kProduct };
+  // The input of a load that gives positions, and reads no memory.
+  static constexpr int kPositions = -1;
 
   auto operator<=>(const Instruction&) const = default;
 
@@ -28,6 +32,7 @@ struct Instruction {
   int input = 0;
   Layout layout{};
   Along along = Along::kRow;
+  Depth depth{};
 };
 
 struct Output {
@@ -45,6 +50,9 @@ struct Kernel {
   int Add(Instruction instruction) {
     code.push_back(std::move(instruction));
     return static_cast<int>(code.size()) - 1;
+  }
+  bool Has(Instruction::Kind kind) const {
+    return std::ranges::find(code, kind, &Instruction::kind) != code.end();
   }
   const Instruction& Source(const Output& output) const { return code[output.values[0]]; }
 

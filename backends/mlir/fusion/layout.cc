@@ -57,6 +57,12 @@ Layout Layout::Every(int64_t step, int64_t first) const {
   return Layout(dims, offset_ + first * inner().stride);
 }
 
+Layout Layout::Extended(Dim dim) const {
+  std::vector<Dim> dims = dims_;
+  dims.push_back(dim);
+  return Layout(dims, offset_);
+}
+
 // A position that `next` takes is a number whose digits index its dimensions. The composition is
 // strided if each of our dimensions splits into pieces that move one digit each, without a carry.
 std::optional<Layout> Layout::Then(const Layout& next) const {

@@ -50,6 +50,8 @@ class Layout {
 
   // The map of positions first, first + step, ...; `step` must divide the inner size.
   Layout Every(int64_t step, int64_t first = 0) const;
+  // With one more dimension, as the innermost.
+  Layout Extended(Dim dim) const;
   // This map followed by `next`, if strides can express that.
   std::optional<Layout> Then(const Layout& next) const;
 

@@ -16,9 +16,7 @@ Ordering::Ordering(const Graph& graph, const std::vector<std::vector<int>>& user
   position_ = group_of_;
   for (const int node : group_of_) {
     members_.push_back({node});
-    if (graph.nodes[node].kind == Node::kGiven || graph.nodes[node].kind == Node::kConstant) {
-      continue;
-    }
+    if (!graph.nodes[node].is_step()) continue;
     for (const int user : users[node]) operands_[user].push_back(node);
   }
 }

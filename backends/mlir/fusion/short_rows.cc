@@ -88,7 +88,8 @@ Kernel UnrollShortRows(Kernel kernel) {
   int64_t cost = 0;
   for (const Instruction& instruction : kernel.code)
     cost += instruction.op ? instruction.op->cost : length;
-  if (length == 1 || length > kLongestRow || rows < kFewestRows || cost * length > kMostCost ||
+  if (kernel.Has(Instruction::kProduct) || length == 1 || length > kLongestRow ||
+      rows < kFewestRows || cost * length > kMostCost ||
       (domain.row_length != 0 && domain.row_length != length) ||
       (domain.batch_rows != 0 && domain.batch_rows != rows)) {
     return kernel;

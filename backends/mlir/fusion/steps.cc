@@ -26,6 +26,7 @@ class StepBuilder {
   Step Build() {
     for (const int id : group_.nodes) {
       if (needed_[id]) step_.outputs.push_back(id);
+      if (graph_.nodes[id].kind == Node::kProduct) continue;
       for (Operand& operand : OperandsOfMember(id)) at_hand_.insert(std::move(operand));
     }
     for (const int id : step_.outputs) {
@@ -64,16 +65,17 @@ class StepBuilder {
     if (const auto known = values_.find(operand); known != values_.end()) return known->second;
 
     Instruction instruction{.type = node.type, .bits = node.bits};
-    if (IsMember(operand.node)) {
+    if (IsMember(operand.node) && node.kind == Node::kProduct) {
+      Multiply(node, instruction);
+    } else if (node.kind == Node::kIota) {
+      instruction = Load(Instruction::kLoad, operand, Instruction::kPositions);
+    } else if (IsMember(operand.node)) {
       Compute(node, OperandsOfMember(operand.node), instruction);
     } else if (ShouldRecompute(operand)) {
       ++recomputed_;
       Compute(node, *OperandsOf(operand), instruction);
     } else if (node.kind != Node::kConstant) {
-      instruction = {.kind = Instruction::kLoad,
-                     .type = node.type,
-                     .input = InputOf(operand.node),
-                     .layout = operand.layout};
+      instruction = Load(Instruction::kLoad, operand, InputOf(operand.node));
     }
     at_hand_.insert(operand);
     return values_[operand] = kernel_.Add(std::move(instruction));
@@ -88,6 +90,22 @@ class StepBuilder {
     } else if (node.kind == Node::kReduce && node.extent != group_.domain.row_length) {
       instruction.along = Along::kAll;
     }
+  }
+
+  void Multiply(const Node& node, Instruction& instruction) {
+    instruction = {
+        .kind = Instruction::kProduct, .type = node.type, .op = node.op, .depth = node.depth};
+    for (const Operand& factor : node.operands) {
+      instruction.arguments.push_back(
+          kernel_.Add(Load(Instruction::kFactor, factor, InputOf(factor.node))));
+    }
+  }
+
+  Instruction Load(Instruction::Kind kind, const Operand& operand, int input) const {
+    return {.kind = kind,
+            .type = graph_.nodes[operand.node].type,
+            .input = input,
+            .layout = operand.layout};
   }
 
   int InputOf(int id) {

@@ -6,6 +6,7 @@
 #include "backends/mlir/loops/accumulators.h"
 #include "backends/mlir/loops/index.h"
 #include "backends/mlir/loops/memory.h"
+#include "backends/mlir/loops/product.h"
 
 namespace tapeline::compiler {
 namespace {
@@ -216,6 +217,8 @@ class Emitter {
   // `tile` is null for a value that is the same all along a row.
   void Compute(int id, const Tile* tile) {
     const Instruction& instruction = kernel_.code[id];
+    if (instruction.kind == Instruction::kFactor) return;
+    if (instruction.kind == Instruction::kProduct) return Multiply(id, *tile);
     if (instruction.kind == Instruction::kMap) {
       std::vector<Pack> arguments(instruction.arguments.size());
       std::ranges::transform(instruction.arguments, arguments.begin(),
@@ -238,7 +241,26 @@ class Emitter {
         .In(start.In(buffers_[load.input], load.type.bytes), load.type.bytes);
   }
 
+  void Multiply(int id, const Tile& tile) {
+    const Instruction& product = kernel_.code[id];
+    Values left;
+    Values right;
+    for (int row = 0; row < tiling_.tile_rows; ++row) {
+      left.push_back(LoadAddress(kernel_.code[product.arguments[0]], tile, row, At(0)));
+    }
+    for (int part = 0; part < Vectors(tile); ++part) {
+      right.push_back(LoadAddress(kernel_.code[product.arguments[1]], tile, 0, Column(tile, part)));
+    }
+    values_[id] = MultiplyTile(context_, product, left, right);
+  }
+
   Value Load(const Instruction& load, const Tile& tile, int part) const {
+    if (load.input == Instruction::kPositions) {
+      const int64_t stride = load.layout.inner().stride;
+      const Index start =
+          SegmentNumber(tile, part / Vectors(tile)).Through(load.layout.Every(tiling_.segment));
+      return CountLanes(context_, load.type, (start + Column(tile, part) * stride).value(), stride);
+    }
     return LoadLanes(context_, load.type,
                      LoadAddress(load, tile, part / Vectors(tile), Column(tile, part)),
                      context_.active[part], load.layout.inner().stride);

@@ -86,6 +86,18 @@ Value LoadLanes(const LaneContext& context, Element type, Value address, int cou
                                                  : LoadEach(context, type, address, count, stride);
 }
 
+Value CountLanes(const LaneContext& context, Element type, Value first, int64_t stride) {
+  constexpr Element kCounter{Element::kSigned, 4};
+  Builder& b = context.builder;
+  std::vector<int64_t> steps(context.width);
+  for (int lane = 0; lane < context.width; ++lane)
+    steps[lane] = static_cast<int32_t>(lane * stride);
+  const Value start = b.Pure("vector.broadcast", context.VectorType(kCounter),
+                             {b.Pure("arith.trunci", b.Integer(32), {first})});
+  const Value counts = b.Pure("arith.addi", {start, b.Constants(b.Integer(32), steps)});
+  return Cast({&context, kCounter, {counts}}, type).parts[0];
+}
+
 void StoreLanes(const Pack& interleaved, Value address, int count) {
   if (interleaved.type == kBoolean) return StoreLanes(Cast(interleaved, kByte), address, count);
   Builder& b = interleaved.builder();

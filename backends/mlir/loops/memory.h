@@ -10,6 +10,9 @@ namespace tapeline::compiler {
 Value LoadLanes(const LaneContext& context, Element type, Value address, int count,
                 int64_t stride = 1);
 
+// What LoadLanes would give from element `first` of a buffer that holds 0, 1, 2, ...
+Value CountLanes(const LaneContext& context, Element type, Value first, int64_t stride);
+
 // Stores lane 0 of each part, then lane 1 of each, and so on.
 void StoreLanes(const Pack& interleaved, Value address, int count);
 

@@ -38,6 +38,9 @@ class Planner {
     }
     if (instruction.kind == Instruction::kLoad) {
       level = LevelOfLoad(instruction.layout, tiling_.row_length);
+    } else if (instruction.kind == Instruction::kFactor) {
+      level = Level::kElement;
+      cost = kSpillCost;
     } else if (instruction.kind == Instruction::kReduce) {
       level = Level::kRow;
       ++ready;
@@ -126,10 +129,12 @@ Passes::Passes(const Kernel& kernel, const Tiling& tiling) { Planner(kernel, til
 bool Passes::MayOverwrite(const Kernel& kernel, int output, int input) const {
   if (kernel.outputs[output].values.size() != 1) return false;
   const auto reads = [&](const Instruction& instruction) {
-    return instruction.kind == Instruction::kLoad && instruction.input == input;
+    return (instruction.kind == Instruction::kLoad || instruction.kind == Instruction::kFactor) &&
+           instruction.input == input;
   };
   for (const Instruction& instruction : kernel.code) {
-    if (reads(instruction) && instruction.layout != Layout::Identity(kernel.domain.size)) {
+    if (reads(instruction) && (instruction.kind == Instruction::kFactor ||
+                               instruction.layout != Layout::Identity(kernel.domain.size))) {
       return false;
     }
   }

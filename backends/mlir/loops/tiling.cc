@@ -23,6 +23,7 @@ int64_t VectorCost(const Kernel& kernel) {
   for (const Output& output : kernel.outputs) cost += 3 * std::ssize(output.values);
   for (const Instruction& instruction : kernel.code) {
     if (instruction.op != nullptr) cost += instruction.op->cost;
+    cost += 2 * instruction.depth.size;
     if (instruction.kind != Instruction::kLoad) continue;
     cost += 2 * std::min<int64_t>(std::abs(instruction.layout.inner().stride), 32);
   }
@@ -64,7 +65,10 @@ void Tiling::ChooseTile(const Kernel& kernel, int vector_bytes, int64_t cost) {
   width = static_cast<int>(std::min<uint64_t>(
       vector_bytes / (widest_real != 0 ? widest_real : widest), std::bit_ceil<uint64_t>(segment)));
 
-  const int parts = cost <= 320 ? 4 : cost <= 640 ? 2 : 1;
+  const int parts = kernel.Has(Instruction::kProduct) ? kProductParts
+                    : cost <= 320                     ? 4
+                    : cost <= 640                     ? 2
+                                                      : 1;
   const int64_t vectors = CeilDiv(segment, width);
   // A loop and its tail would be as much code as a tile of a few more vectors.
   tile_vectors = vectors < 2 * parts ? static_cast<int>(vectors) : parts;

@@ -6,7 +6,6 @@
 #include "backends/mlir/dialect/trace.h"
 #include "backends/mlir/dialect/types.h"
 #include "backends/mlir/plan/compile.h"
-#include "backends/mlir/plan/import.h"
 #include "mlir-c/BuiltinAttributes.h"
 
 namespace tapeline::compiler {
@@ -86,14 +85,19 @@ class ModuleWriter {
   static Shown Show(ReshapeCall) { return {"Reshape", {}}; }
 
   Shown Show(const Instruction& instruction) const {
-    if (instruction.kind == Instruction::kMap) return {std::string(instruction.op->name), {}};
+    if (instruction.kind == Instruction::kMap) return {std::string(NameOf(instruction)), {}};
+    if (instruction.kind == Instruction::kProduct) {
+      const auto& [size, left, right] = instruction.depth;
+      return {std::string(NameOf(instruction)),
+              {Int("depth", size), Ints("strides", {left, right})}};
+    }
     if (instruction.kind == Instruction::kConstant) {
       return {"constant", {Int("bits", static_cast<int64_t>(instruction.bits))}};
     }
     if (instruction.kind == Instruction::kReduce) {
       constexpr std::array kAlong = {"row", "column", "all"};
       const char* along = kAlong[static_cast<size_t>(instruction.along)];
-      return {std::string(ReductionName(*instruction.op)),
+      return {std::string(NameOf(instruction)),
               {Named("along", mlirStringAttrGet(context_, Ref(along)))}};
     }
     Shape sizes;
@@ -102,7 +106,7 @@ class ModuleWriter {
       sizes.push_back(dim.size);
       strides.push_back(dim.stride);
     }
-    return {"load",
+    return {instruction.input == Instruction::kPositions ? "Iota" : "load",
             {Int("input", instruction.input), Int("offset", instruction.layout.offset()),
              Ints("sizes", sizes), Ints("strides", strides)}};
   }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "backends/mlir/fusion/graph.h"
+#include "backends/mlir/jit/processor.h"
 #include "mlir-c/IR.h"
 
 namespace tapeline::compiler {
@@ -23,7 +24,7 @@ struct Imported {
   std::unordered_map<const void*, MlirValue> aliases;
 };
 
-Imported Import(MlirBlock body);
+Imported Import(MlirBlock body, const Processor& processor);
 
 // The type of the op that reduces with `op`, such as Sum for Add.
 std::string_view ReductionName(const LaneOp& op);

@@ -27,7 +27,8 @@ std::vector<int> Distances(const Kernel& kernel, int value) {
   for (int id = value; id >= 0; --id) {
     if (depths[id] < 0) continue;
     const Instruction& instruction = kernel.code[id];
-    if (instruction.kind == Instruction::kLoad) lower(distances[instruction.input], depths[id]);
+    if (instruction.kind == Instruction::kLoad && instruction.input != Instruction::kPositions)
+      lower(distances[instruction.input], depths[id]);
     for (const int argument : instruction.arguments) lower(depths[argument], depths[id] + 1);
   }
   return distances;
@@ -36,7 +37,7 @@ std::vector<int> Distances(const Kernel& kernel, int value) {
 class Writer {
  public:
   Writer(MlirBlock body, const Processor& processor)
-      : imported_(Import(body)), graph_(imported_.graph), processor_(processor) {
+      : imported_(Import(body, processor)), graph_(imported_.graph), processor_(processor) {
     ContractProducts(imported_.graph);
     for (const MlirValue input : ArgumentsOf(body)) Define(input);
     const std::vector<Step> steps = FormSteps(graph_);
@@ -111,7 +112,7 @@ class Writer {
     const auto computes = [](const Instruction& x) { return x.op != nullptr; };
     return kernel.domain.size >= kLargeSize && !mlirOperationIsNull(op) &&
            std::ranges::count_if(kernel.code, computes) == 1 && SegmentLength(kernel) >= 16 &&
-           (node.kind == Node::kReduce || node.op->name == TypeName(op));
+           (node.kind != Node::kMap || node.op->name == TypeName(op));
   }
 
   void AddKernel(const Step& step) {
@@ -201,13 +202,17 @@ Program Fuse(MlirBlock body, const Processor& processor) {
   return std::move(Writer(body, processor).program());
 }
 
+std::string_view NameOf(const Instruction& instruction) {
+  if (instruction.kind == Instruction::kProduct) return "MatMul";
+  return instruction.kind == Instruction::kReduce ? ReductionName(*instruction.op)
+                                                  : instruction.op->name;
+}
+
 std::string Describe(const Kernel& kernel) {
   std::vector<std::string_view> names;
   for (const Instruction& instruction : kernel.code) {
     if (instruction.op == nullptr) continue;
-    const std::string_view name = instruction.kind == Instruction::kReduce
-                                      ? ReductionName(*instruction.op)
-                                      : instruction.op->name;
+    const std::string_view name = NameOf(instruction);
     if (std::ranges::count(names, name) == 0) names.push_back(name);
   }
   std::string text;

@@ -49,6 +49,8 @@ struct Program {
 // The program refers to the ops in `body`.
 Program Fuse(MlirBlock body, const Processor& processor);
 
+// The type of the op that an instruction computes.
+std::string_view NameOf(const Instruction& instruction);
 // The types of the ops in a kernel, such as "Sub+Exp+Sum".
 std::string Describe(const Kernel& kernel);
 

@@ -1,0 +1,44 @@
+// Reads elementwise ops, in their cheapest form that gives the same bits.
+#include <cmath>
+
+#include "backends/mlir/dialect/trace.h"
+#include "backends/mlir/dialect/types.h"
+#include "backends/mlir/plan/importer.h"
+
+namespace tapeline::compiler {
+
+bool Importer::ImportMap() {
+  std::string name(TypeName(op_));
+  const Element type = ElementOf(inputs_.back());
+  const Shape shape = ShapeOf(outputs_[0]);
+  std::vector<MlirValue> inputs = inputs_;
+  const double last = Number(inputs.back());
+  if (name == "MulNoNan" && !std::isnan(last) && last != 0) name = "Mul";
+  if (name == "Mul" && Number(inputs[0]) == 1) std::swap(inputs[0], inputs[1]);
+  if ((name == "Mul" || name == "Div" || name == "Pow") && Number(inputs[1]) == 1 &&
+      ShapeOf(inputs[0]) == shape) {
+    return Alias(inputs[0]);
+  }
+  if (name == "Pow" && last == 2) {
+    name = "Mul";
+    inputs[1] = inputs[0];
+  } else if (name == "Pow" && 2 * last == std::round(2 * last) &&
+             FindLaneOp(absl::StrCat("Pow(", last, ")"), type) != nullptr) {
+    name = absl::StrCat("Pow(", last, ")");
+    inputs.pop_back();
+  }
+  const bool may_fail =
+      type.is_integer() && (name == "FloorDiv" || name == "FloorMod") && !(last > 0);
+  // This op alone cannot compute a 16-bit float in float32.
+  if (may_fail || (name == "NextAfter" && type.is_half())) return false;
+
+  Node node{.kind = Node::kMap, .op = FindLaneOp(name, type)};
+  if (node.op == nullptr) return false;
+  for (const MlirValue input : inputs) {
+    node.operands.push_back(ReadThrough(input, Layout::Broadcast(ShapeOf(input), shape)));
+  }
+  Define(outputs_[0], std::move(node), op_);
+  return true;
+}
+
+}  // namespace tapeline::compiler

@@ -1,0 +1,56 @@
+// The state of Import, shared by the files that each read one family of ops.
+#pragma once
+
+#include <unordered_map>
+#include <vector>
+
+#include "backends/mlir/plan/import.h"
+
+namespace tapeline::compiler {
+
+class Importer {
+ public:
+  Importer(MlirBlock body, const Processor& processor);
+
+  Imported& result() { return result_; }
+
+ private:
+  // Each of these gives false if the op is not of its kind, or is better left to the library.
+  bool ImportConstant();
+  bool ImportIota();
+  bool ImportView();
+  bool ImportMap();
+  bool ImportReduction();
+  bool ImportProduct();
+  void ImportEager();
+
+  // A product of which one side is a vector, as a sum along rows or columns.
+  bool ImportThinProduct(MlirValue matrix, MlirValue vector, int64_t count, int64_t depth,
+                         bool depth_is_inner);
+
+  Graph& graph() { return result_.graph; }
+  const Operand& Read(MlirValue value) const { return operands_.at(value.ptr); }
+  // The value of every element, or NaN if it is not a constant.
+  double Number(MlirValue value) const;
+  // How a loop reads `value`, given the map from the loop's positions to the value's.
+  Operand ReadThrough(MlirValue value, const Layout& layout);
+  // Has the library lay out a view in row-major order. Later readers use the same copy.
+  const Operand& Flatten(MlirValue view);
+
+  Operand Add(Node node, Origin origin = {});
+  int Define(MlirValue value, Node node, MlirOperation op = {});
+  bool Alias(MlirValue same);
+
+  const Processor& processor_;
+  Imported result_;
+  std::unordered_map<const void*, Operand> operands_;
+  std::unordered_map<int, double> numbers_;
+  int last_eager_ = -1;
+
+  // The op being read.
+  MlirOperation op_{};
+  std::vector<MlirValue> inputs_;
+  std::vector<MlirValue> outputs_;
+};
+
+}  // namespace tapeline::compiler

@@ -1,0 +1,117 @@
+"""What the mlir backend makes of a function: its kernels, its printed stages and its memory."""
+
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from harness.abi import lib, text_of
+from harness.handles import Context, Tensor
+
+
+def trace(build, *shapes):
+    tracer = Context.eager().tracer("mlir")
+    outputs = build(tracer, *[tracer.parameter("float32", shape) for shape in shapes])
+    return tracer.finalize(outputs if isinstance(outputs, list) else [outputs])
+
+
+def printed(function, stage):
+    return text_of(lib.function_print, function, stage.encode(), None, 0)
+
+
+def steps(function):
+    """The calls of the fused function that do any work, with each kernel's number of outputs."""
+    main = printed(function, "fused").split("func.func")[1]
+    found = re.findall(r'%\d+(?::(\d+))? = "tl\.(\w+)"', main)
+    free = {"Reshape", "Transpose", "Const"}
+    return [op + count for count, op in found if op not in free]
+
+
+def norm_gradients(ctx, x, scale, bias, weights):
+    tape = ctx.tape(x, scale, bias)
+    loss = tape.Sum(tape.Mul(tape.Gelu(tape.LayerNorm(x, scale, bias)), weights))
+    return tape.gradient([loss], [ctx.Const(value=np.float32(1))], [x, scale, bias])
+
+
+def every_kind_of_loop(ctx, x, w, points):
+    hidden = ctx.Softmax(ctx.Sin(ctx.MatMul(x, w)))
+    unit = ctx.Div(points, ctx.Sqrt(ctx.Sum(ctx.Square(points), axes=[1], keepdims=True)))
+    return [ctx.Cast(hidden, dtype="bfloat16"), ctx.Max(hidden, axes=[0]), unit]
+
+
+def test_softmax_is_one_kernel():
+    assert steps(trace(lambda ctx, x: ctx.Softmax(x), (300, 1000))) == ["kernel"]
+
+
+def test_a_norms_gradients_are_one_pass_and_the_sums_of_its_partial_results():
+    function = trace(norm_gradients, (2048, 512), (512,), (512,), (2048, 512))
+    assert steps(function) == ["kernel3", "Sum", "Sum"]
+
+
+def test_a_small_program_is_one_kernel_even_across_a_full_reduction():
+    def build(ctx, x):
+        return ctx.Exp(ctx.Div(ctx.Sin(x), ctx.Max(ctx.Sin(x))))
+
+    assert steps(trace(build, (42,))) == ["kernel"]
+    assert steps(trace(build, (1 << 20,))) == ["kernel2", "Max", "kernel"]
+
+
+def test_a_cheap_value_is_computed_again_and_not_stored():
+    def build(ctx, x):
+        return ctx.Div(ctx.Abs(x), ctx.Max(ctx.Abs(x)))
+
+    assert steps(trace(build, (1 << 20,))) == ["kernel", "Max", "kernel"]
+
+
+def test_a_small_dense_layer_is_one_kernel():
+    def build(ctx, x, w, b):
+        return ctx.Tanh(ctx.Add(ctx.MatMul(x, w), b))
+
+    assert steps(trace(build, (64, 24), (24, 16), (16,))) == ["kernel"]
+    assert steps(trace(build, (64, 900), (900, 900), (900,))) == ["MatMul", "kernel"]
+
+
+def test_equal_kernels_are_compiled_once():
+    def build(ctx, x):
+        for _ in range(5):
+            x = ctx.CumSum(ctx.Tanh(ctx.Neg(x)))
+        return x
+
+    function = trace(build, (100,))
+    assert steps(function) == ["kernel", "CumSum"] * 5
+    assert printed(function, "llvm").count("define ") == 1
+
+
+@pytest.mark.parametrize("stage", ["traced", "specialized", "fused", "loops", "lowered"])
+def test_stock_mlir_opt_accepts_each_stage(stage):
+    text = printed(trace(every_kind_of_loop, (40, 7), (7, 21), (500, 3)), stage)
+    in_our_dialect = stage not in ("loops", "lowered")
+    command = [shutil.which("mlir-opt-22") or "mlir-opt"]
+    command += ["--allow-unregistered-dialect"] * in_our_dialect
+    done = subprocess.run(command, input=text, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
+    assert ('"tl.' in text) == in_our_dialect
+    assert ("scf.for" in text) == (stage == "loops")
+    assert ("llvm.br" in text) == (stage == "lowered")
+
+
+def test_an_unknown_stage_is_refused_with_the_known_ones():
+    with pytest.raises(Exception, match=r"INVALID_ARGUMENT.*'linked'.*lowered"):
+        printed(trace(lambda ctx, x: ctx.Neg(x), (3,)), "linked")
+
+
+def generated_code_bytes():
+    """The size of the process's executable mappings that no file backs."""
+    maps = re.findall(r"^(\w+)-(\w+) r-xp \S+ \S+ 0 *$", Path("/proc/self/maps").read_text(), re.M)
+    return sum(int(end, 16) - int(start, 16) for start, end in maps)
+
+
+def test_generated_code_is_freed_with_its_function():
+    before = generated_code_bytes()
+    function = trace(lambda ctx, x: ctx.Exp(x), (50,))
+    Context.eager().call(function, [Tensor.copy_of(np.zeros(50, "float32"))])
+    assert generated_code_bytes() > before
+    del function
+    assert generated_code_bytes() == before
