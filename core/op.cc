@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/annotations.h"
 #include "core/function.h"
 
 namespace tapeline {
@@ -77,7 +78,15 @@ bool IsStateful(const Op& op) {
 }
 
 absl::Status Blame(const Op& op, const absl::Status& status) {
-  return Locate(op.info, Error(status.code(), op.def->type, ": ", status.message()));
+  absl::string_view type = op.def->type;
+  if (op.info) {
+    for (const auto& [name, value] : op.info->annotations) {
+      if (name == kPartOf && value.kind() == AttrKind::kString && !value.is_list()) {
+        type = value.as_string();
+      }
+    }
+  }
+  return Locate(op.info, Error(status.code(), type, ": ", status.message()));
 }
 
 absl::Status Locate(const OpInfo* info, const absl::Status& status) {

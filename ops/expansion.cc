@@ -1,11 +1,26 @@
 #include "ops/expansion.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "absl/container/flat_hash_set.h"
+#include "core/annotations.h"
 #include "ops/shape_rules.h"
 
 namespace tapeline {
+namespace {
+
+// What the parts of a composite carry. The outermost composite is the one that the user wrote.
+OpInfo InfoForParts(const Op& op) {
+  OpInfo info = op.info ? *op.info : OpInfo();
+  const auto names_whole = [](const auto& annotation) { return annotation.first == kPartOf; };
+  if (std::ranges::none_of(info.annotations, names_whole)) {
+    info.annotations.emplace_back(kPartOf, op.def->type);
+  }
+  return info;
+}
+
+}  // namespace
 
 void Expansion::Return(const Exprs& outputs) {
   for (const Expr& output : outputs) Return(output);
@@ -37,7 +52,10 @@ absl::Status Expand(Context& context, const Op& op, TensorRef* out) {
   if (HasKnownShapeInput(op)) return ExecuteWithShapeAttr(context, op, out);
   Types types;
   TL_RETURN_IF_ERROR(InferTypes(op, types));
-  Expansion expansion(context, op, types);
+  Op whole = op;
+  std::optional<OpInfo> info;
+  if (op.def->Has(kCanFail)) whole.info = &info.emplace(InfoForParts(op));
+  Expansion expansion(context, whole, types);
   op.def->decompose(expansion);
   TL_RETURN_IF_ERROR(expansion.status());
   const auto fits = [](const TensorRef& output, const TensorType& type) {
