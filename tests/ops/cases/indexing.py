@@ -71,7 +71,10 @@ CASES = [
     Fails("Index", [normal(2), [0], [0]], BAD, "too many"),
     Fails("Index", [normal(2, 2), [0, 1], [0, 1, 1]], BAD, "broadcast"),
     Fails("Index", [normal(2)], BAD, "at least one"),
-    *[moved("Gather", [normal(2, 5), indices(0, 5, 3).astype(t)], np.take, axis=1) for t in INTEGERS],
+    *[
+        moved("Gather", [normal(2, 5), indices(0, 5, 3).astype(t)], np.take, axis=1)
+        for t in INTEGERS
+    ],
     Case("Gather", [normal(3), [2, -1, 0]], np.take, gradients=[[1, 0, 2]]),
     Case("Gather", lambda: [normal(4096, 128), indices(0, 4096, 8192)], index, timed=True),
     Fails("Gather", [normal(3), [0, 3]], OUTSIDE, "index 3 .* size 3"),
@@ -87,7 +90,12 @@ CASES = [
     Fails("TakeAlongAxis", [normal(3, 4), indices(0, 4, 2, 2)], BAD, "line up"),
     Fails("TakeAlongAxis", [normal(1, 4), [[4]]], OUTSIDE, "index 4"),
     Case("ScatterAdd", [*integers(-9, 9, 2, 3, 9), [2, -1, 0]], scatter_add, dtypes=NUMBERS),
-    Case("ScatterAdd", [normal(2, 3, 4), normal(2, 1), *indices(0, 3, 2, 7)], scatter_add, {"axis": 1}),
+    Case(
+        "ScatterAdd",
+        [normal(2, 3, 4), normal(2, 1), *indices(0, 3, 2, 7)],
+        scatter_add,
+        {"axis": 1},
+    ),
     Case("ScatterAdd", [normal(3), normal(0), indices(0, 3, 0)], scatter_add, dtypes=F64),
     Case(
         "ScatterAdd",
@@ -98,11 +106,21 @@ CASES = [
     Fails("ScatterAdd", [normal(3), normal(1), [3]], OUTSIDE, "index 3"),
     Fails("ScatterAdd", [normal(3), normal(3), [0, 1]], BAD, r"updates from \[3\] to \[2\]"),
     moved("ScatterUpdate", [normal(4, 9), normal(3, 9), [1, -1, 1]], scatter_update, EVERY_WIDTH),
-    moved("ScatterUpdate", [normal(2, 3, 3), normal(), *indices(0, 3, 2, 6)], scatter_update, axis=1),
+    moved(
+        "ScatterUpdate", [normal(2, 3, 3), normal(), *indices(0, 3, 2, 6)], scatter_update, axis=1
+    ),
     moved("ScatterUpdate", [normal(3, 2), normal(2), indices(0, 3)], scatter_update),
-    Case("ScatterUpdate", [normal(2), normal(2), [1, 1]], scatter_update, gradients=[[1, 0], [0, 1]]),
+    Case(
+        "ScatterUpdate", [normal(2), normal(2), [1, 1]], scatter_update, gradients=[[1, 0], [0, 1]]
+    ),
     Fails("ScatterUpdate", [normal(3), normal(), [-4]], OUTSIDE, "index -4"),
-    moved("SliceUpdate", [normal(4, 5), normal(2, 3)], slice_update, EVERY_WIDTH, **bounds((1, 3, 1), (-1, -9, -2))),
+    moved(
+        "SliceUpdate",
+        [normal(4, 5), normal(2, 3)],
+        slice_update,
+        EVERY_WIDTH,
+        **bounds((1, 3, 1), (-1, -9, -2)),
+    ),
     moved("SliceUpdate", [normal(4, 3), normal(3)], slice_update, **bounds((0, 9, 2))),
     moved("SliceUpdate", [normal(3), normal(3)], slice_update, **bounds((-1, -4, -1))),
     moved("SliceUpdate", [normal(3), normal(0)], slice_update, **bounds((2, 1, 1))),

@@ -55,7 +55,13 @@ F32 = {"dtype": "float32"}
 CASES = [
     made("Iota", lambda count, dtype: np.arange(count).astype(dtype), NUMBERS, count=300),
     made("Iota", lambda count, dtype: np.zeros(0, dtype), count=0),
-    Case("Iota", [], lambda count, dtype: np.arange(count, dtype=dtype), {"count": 1 << 20, "dtype": DTYPE}, timed=True),
+    Case(
+        "Iota",
+        [],
+        lambda count, dtype: np.arange(count, dtype=dtype),
+        {"count": 1 << 20, "dtype": DTYPE},
+        timed=True,
+    ),
     Fails("Iota", [], BAD, "negative", {"count": -1, **F32}),
     made("Zeros", np.zeros, ALL, shape=[2, 3]),
     made("Ones", np.ones, EVERY_WIDTH, shape=[]),
@@ -64,7 +70,13 @@ CASES = [
     Fails("Zeros", [], BAD, "negative", {"shape": [-1], **F32}),
     moved("ZerosLike", [normal(2, 3)], np.zeros_like, EVERY_WIDTH),
     moved("OnesLike", [normal(2, 3)], np.ones_like, EVERY_WIDTH),
-    moved("FullLike", [normal(3)], lambda x, value: np.full_like(x, value), ("int8", "float32"), value=-3),
+    moved(
+        "FullLike",
+        [normal(3)],
+        lambda x, value: np.full_like(x, value),
+        ("int8", "float32"),
+        value=-3,
+    ),
     made("Arange", np.arange, start=0, stop=5, step=1),
     made("Arange", np.arange, start=10, stop=-3, step=-4),
     made("Arange", np.arange, start=3, stop=1, step=1),
@@ -73,7 +85,9 @@ CASES = [
     Fails("Arange", [], BAD, "steps of 0", {"start": 0, "stop": 1, "step": 0, **F32}),
     Fails("Arange", [], BAD, "to nan", {"start": 0, "stop": np.nan, "step": 1, **F32}),
     *[
-        made("Linspace", linspace, ("float32",), start=0.1, stop=-7.3, count=count, endpoint=endpoint)
+        made(
+            "Linspace", linspace, ("float32",), start=0.1, stop=-7.3, count=count, endpoint=endpoint
+        )
         for count, endpoint in [(50, True), (7, False), (1, True), (0, True)]
     ],
     made("Eye", eye, EVERY_WIDTH, rows=3, columns=4, k=1),
@@ -84,7 +98,12 @@ CASES = [
     moved("Triu", [normal(4, 3)], np.triu, k=-1),
     Fails("Triu", [normal(3)], BAD, "two axes"),
     moved("Meshgrid", [normal(2), normal(3), normal(4)], lambda *xs: tuple(np.meshgrid(*xs))),
-    moved("Meshgrid", [normal(2), normal(3)], lambda x, y, indexing: tuple(np.meshgrid(x, y, indexing=indexing)), indexing="ij"),
+    moved(
+        "Meshgrid",
+        [normal(2), normal(3)],
+        lambda x, y, indexing: tuple(np.meshgrid(x, y, indexing=indexing)),
+        indexing="ij",
+    ),
     Fails("Meshgrid", [normal(2)], BAD, "'yx'", {"indexing": "yx"}),
     moved("Concat", [normal(2, 3), normal(2, 0), normal(2, 17)], concat, EVERY_WIDTH, axis=-1),
     moved("Concat", [normal(1, 2) for _ in range(40)], concat),

@@ -80,7 +80,7 @@ CASES = [
     *every_layout("LogSumExp", LOGSUMEXP, normal)[:-1],
     Case("LogSumExp", [[[1e4, 1e4 - 8], [-1e4, -1e4]]], LOGSUMEXP, {"axes": [1]}, order=0),
     Case("LogSumExp", [[[-inf, -inf], [inf, 0], [-inf, 2]]], [-inf, inf, 2.0], {"axes": [1]}),
-    Case("Sum", lambda: [normal(1024, 1024)], SUM, {"axes": [0]}, timed=True),
+    Case("Sum", lambda: [integers(-99, 99, 1024, 1024)], SUM, {"axes": [0]}, timed=True),
     Case("Sum", lambda: [uniform(0, 1, 1 << 20)], SUM, timed=True),
     Case("Mean", lambda: [normal(4096, 256)], MEAN, {"axes": [1]}, timed=True),
     Case("Prod", lambda: [uniform(0.9, 1.1, 8192, 128)], PROD, {"axes": [1]}, timed=True, slack=4),
@@ -93,7 +93,7 @@ CASES = [
 ]
 
 for op, identity in {"Sum": 0, "Prod": 1, "Mean": nan, "Max": -inf, "Min": inf}.items():
-    CASES.append(Case(op, [normal(2, 0)], np.full(2, float(identity)), {"axes": [1]}, dtypes=F64))
+    CASES.append(Case(op, [normal(2, 0)], np.full(2, float(identity)), {"axes": [1]}, order=0))
 
 for op, reference in {"Sum": SUM, "Prod": PROD, "Max": MAX, "Min": MIN}.items():
     odd = 2 * integers(-60, 60, 5, 40) + 1

@@ -56,7 +56,12 @@ CASES = [
     Case("CumSum", lambda: [integers(-9, 9, 300_001)], CUMSUM, BACKWARDS, timed=True),
     Case("CumProd", lambda: [uniform(0.99, 1.01, 512, 2048)], CUMPROD, timed=True),
     Case("LinearRecurrence", [normal(2, 5), normal(2, 4)], recurrence, {"axis": 1}),
-    Case("LinearRecurrence", [normal(2, 4, 3), normal(2, 3, 3)], recurrence, {"axis": 1, "reverse": True}),
+    Case(
+        "LinearRecurrence",
+        [normal(2, 4, 3), normal(2, 3, 3)],
+        recurrence,
+        {"axis": 1, "reverse": True},
+    ),
     Case("LinearRecurrence", [normal(1, 3), normal(0, 3)], recurrence, dtypes=F64),
     Fails("LinearRecurrence", [normal(3), normal(3)], BAD, r"links of shape \[2\]"),
     Case("Diff", [integers(-99, 99, 2, 9)], np.diff, dtypes=ALL),
@@ -79,7 +84,9 @@ CASES = [
     Case("TopK", [normal(3)], top_k, {"k": 0}, dtypes=F64),
     Case("TopK", lambda: [normal(64, 4096)], top_k, {"k": 10}, timed=True),
     Fails("TopK", [normal(3)], BAD, "cannot take 4", {"k": 4}),
-    Case("SearchSorted", [np.sort(integers(0, 20, 30)), integers(0, 22, 2, 20)], search, dtypes=ALL),
+    Case(
+        "SearchSorted", [np.sort(integers(0, 20, 30)), integers(0, 22, 2, 20)], search, dtypes=ALL
+    ),
     Case("SearchSorted", [np.sort(SPECIAL), SPECIAL], search),
     Case("SearchSorted", [np.sort(SPECIAL), SPECIAL], search, {"right": True}),
     Case("SearchSorted", [normal(0), normal()], search, dtypes=F64),

@@ -1,0 +1,94 @@
+"""Kernels that work along axes are right on drawn layouts, and on very many elements.
+
+Whole numbers make sums exact, so that any element that is missed or counted twice shows.
+"""
+
+import numpy as np
+import pytest
+from cases import indexing, sequences
+from harness.handles import Context, Tensor
+from numpy.testing import assert_allclose, assert_array_equal
+
+DRAWS = 60
+SIZES = (1, 2, 3, 5, 16, 17, 40, 257, 600, 4100, 17_000, 70_000)
+
+
+def draw_shape(rng, most=200_000):
+    shape = []
+    for _ in range(rng.integers(1, 5)):
+        shape.append(int(rng.choice([n for n in SIZES if n * np.prod(shape) <= most])))
+    return [int(n) for n in rng.permutation(shape)]
+
+
+def draw_view(rng, shape, dtype):
+    """Small whole numbers, with the axes in any order, some reversed, sparse or broadcast."""
+    steps = rng.choice([1, 1, 1, 1, -1, 2, 0], len(shape))
+    order = rng.permutation(len(shape)) if rng.random() < 0.5 else np.arange(len(shape))
+    room = [max(shape[axis] * abs(steps[axis]), 1) for axis in order]
+    stored = rng.integers(-9, 10, room, "int8").astype(dtype).transpose(np.argsort(order))
+    return np.broadcast_to(stored[(*(slice(None, None, s or 1) for s in steps), ...)], shape)
+
+
+def draws():
+    for seed in range(DRAWS):
+        rng = np.random.default_rng(seed)
+        yield rng, draw_view(rng, draw_shape(rng), rng.choice(["float32", "float64", "int16"]))
+
+
+def run(op, *inputs, threads=0, **attrs):
+    tensors = [Tensor.over(x) for x in inputs]
+    return Context.eager(threads).run(op, tensors, attrs)[0].numpy()
+
+
+def test_reductions():
+    for rng, x in draws():
+        for _ in range(3):
+            axes = tuple(axis for axis in range(x.ndim) if rng.random() < 0.5)
+            assert_array_equal(run("Sum", x, axes=axes), x.sum(axes, x.dtype))
+            assert_array_equal(run("Max", x, axes=axes), x.max(axes))
+
+
+def test_ops_along_one_axis():
+    for rng, x in draws():
+        axis, flag = int(rng.integers(x.ndim)), bool(rng.integers(2))
+        assert_array_equal(run("ArgMin", x, axis=axis), x.argmin(axis))
+        assert_array_equal(
+            run("ArgSort", x, axis=axis, descending=flag), sequences.argsort(x, axis, flag)
+        )
+        options = {"axis": axis, "reverse": flag, "include_initial": bool(rng.integers(2))}
+        assert_array_equal(run("CumSum", x, **options), sequences.CUMSUM(x, **options))
+
+
+def test_indexing_and_scattering():
+    for rng, x in draws():
+        axis = int(rng.integers(x.ndim))
+        addressed = x.shape[axis : axis + rng.integers(1, 3)]
+        batch = draw_shape(rng, max(2, 200_000 * np.prod(addressed) // x.size))[:2]
+        parts = [rng.integers(-n, n, batch[i:]) for i, n in enumerate(addressed)]
+        selection = indexing.index(x, *parts, axis=axis)
+        assert_array_equal(run("Index", x, *parts, axis=axis), selection)
+        inputs = (x, draw_view(rng, selection.shape, x.dtype), *parts)
+        assert_array_equal(
+            run("ScatterAdd", *inputs, axis=axis), indexing.scatter_add(*inputs, axis=axis)
+        )
+
+
+@pytest.mark.parametrize(
+    ("shape", "axis"),
+    [((50_000_000,), 0), ((25_000_000, 2), 0), ((2, 25_000_000), 1), ((500_000, 100), 0)],
+)
+def test_float32_sums_of_50_million_values_stay_accurate(shape, axis):
+    # Equal terms are the hard case, since their rounding errors do not cancel.
+    x = np.full(shape, 0.1, "float32")
+    term = float(np.float32(0.1))
+    assert_allclose(run("Sum", x, axes=[axis]), term * shape[axis], rtol=1e-5)
+    assert_allclose(run("Mean", x, axes=[axis]), term, rtol=1e-5)
+    assert_allclose(run("Mean", x[::-2], axes=[axis]), term, rtol=1e-5)
+
+
+def test_sums_do_not_depend_on_the_number_of_threads():
+    for rng, x in draws():
+        x = (x * rng.standard_normal(x.shape)).astype("float32", order="K")
+        axis = int(rng.integers(x.ndim))
+        for op, attrs in {"Sum": {"axes": [axis]}, "CumSum": {"axis": axis}}.items():
+            assert_array_equal(run(op, x, **attrs), run(op, x, threads=1, **attrs))
