@@ -17,6 +17,7 @@
 
 #include "tapeline/base.h"
 #include "tapeline/context.h"
+#include "tapeline/dlpack.h"
 #include "tapeline/function.h"
 #include "tapeline/operation.h"
 #include "tapeline/ops.h"
@@ -24,6 +25,7 @@
 #include "tapeline/random.h"
 #include "tapeline/tape.h"
 #include "tapeline/tensor.h"
+#include "tapeline/trace_cache.h"
 #include "tapeline/variable.h"
 
 #endif /* TAPELINE_TAPELINE_H_ */
