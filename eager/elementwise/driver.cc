@@ -22,7 +22,7 @@ class FlatRun {
   bool operator()(int64_t begin, int64_t end) const {
     const auto size = static_cast<int64_t>(SizeOf(out_.dtype));
     char* const target = out_.as<char>();
-    if (!Streams()) return Compute(target + begin * size, begin, end - begin);
+    if (!ShouldStream(out_, inputs_)) return Compute(target + begin * size, begin, end - begin);
     alignas(64) char buffer[kStreamedBurst];
     const int64_t burst = kStreamedBurst / size;
     bool ok = true;
@@ -36,12 +36,6 @@ class FlatRun {
   }
 
  private:
-  // An output that overwrites an input is in the cache already.
-  bool Streams() const {
-    return out_.bytes() >= kStreamingBytes &&
-           std::ranges::none_of(inputs_, [&](const View& in) { return in.data == out_.data; });
-  }
-
   bool Compute(void* target, int64_t begin, int64_t count) const {
     const void* in[kMaxOperands];
     for (size_t i = 0; i < inputs_.size(); ++i) {
@@ -62,7 +56,10 @@ class TiledRun {
  public:
   TiledRun(const LoopCall& call, const Tiling& tiling, absl::Span<const View> inputs,
            const View& out)
-      : loop_(call.loop), tiling_(tiling), count_(static_cast<int>(inputs.size()) + 1) {
+      : loop_(call.loop),
+        tiling_(tiling),
+        streams_(tiling.transposes() && ShouldStream(out, inputs)),
+        count_(static_cast<int>(inputs.size()) + 1) {
     for (int i = 0; i < count_; ++i) {
       const DType dtype = i == 0 ? out.dtype : inputs[i - 1].dtype;
       Operand& operand = operands_[i];
@@ -76,12 +73,20 @@ class TiledRun {
     }
   }
 
+  bool operator()(int64_t first, int64_t last) {
+    bool ok = true;
+    for (int64_t index = first; index < last; ++index) ok &= Run(index);
+    if (streams_) FinishStreaming();
+    return ok;
+  }
+
+ private:
   bool Run(int64_t index) {
     tiling_.Locate(index, tile_);
     const bool by_rows = PrefersRows();
     uint32_t scalars = 0;
     for (int i = 1; i < count_; ++i) scalars |= uint32_t{Prepare(i, by_rows)} << (i - 1);
-    const bool direct = !operands_[0].convert && (by_rows || IsPacked(0));
+    const bool direct = !operands_[0].convert && !streams_ && (by_rows || IsPacked(0));
     places_[0] = direct ? tile_.operands[0] : tile_.Packed(buffers_[0]);
     char* at[kMaxOperands];
     for (int i = 0; i < count_; ++i) at[i] = places_[i].data;
@@ -91,7 +96,6 @@ class TiledRun {
     return ok;
   }
 
- private:
   struct Operand {
     int stored_size;
     int size;  // as the loop sees it
@@ -159,14 +163,10 @@ class TiledRun {
 
   void Unpack() {
     const Operand& operand = operands_[0];
-    if (operand.convert) {
-      char* const narrow = IsPacked(0) ? tile_.operands[0].data : staging_;
-      Convert(operand, buffers_[0], narrow, tile_.size);
-    }
-    if (!IsPacked(0)) {
-      char* const packed = operand.convert ? staging_ : buffers_[0];
-      CopyBox(tile_.Packed(packed), tile_.operands[0], tile_.shape(), operand.stored_size);
-    }
+    if (!operand.convert) return tile_.WriteOutput(buffers_[0], operand.size, streams_);
+    const bool direct = IsPacked(0) && !streams_;
+    Convert(operand, buffers_[0], direct ? tile_.operands[0].data : staging_, tile_.size);
+    if (!direct) tile_.WriteOutput(staging_, operand.stored_size, streams_);
   }
 
   static void Convert(const Operand& operand, const void* from, void* to, int64_t count) {
@@ -192,6 +192,7 @@ class TiledRun {
   char staging_[kTileBytes / 2];  // for 16-bit floats that are both strided and converted
   ElementwiseLoop loop_;
   const Tiling& tiling_;
+  bool streams_;  // a tile is too long a burst for streaming to help sequential writes
   int count_;
   Operand operands_[kMaxOperands];
   Strided places_[kMaxOperands];  // where the loop finds each operand
@@ -206,9 +207,7 @@ bool ApplyInTiles(const LoopCall& call, absl::Span<const View> inputs, const Vie
   std::atomic<bool> ok = true;
   tiling.Share(threads, call.grain, [&](int64_t first, int64_t last) {
     TiledRun run(call, tiling, inputs, out);
-    for (int64_t index = first; index < last; ++index) {
-      if (!run.Run(index)) ok.store(false, std::memory_order_relaxed);
-    }
+    if (!run(first, last)) ok.store(false, std::memory_order_relaxed);
   });
   return ok.load(std::memory_order_relaxed);
 }

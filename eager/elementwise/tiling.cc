@@ -2,12 +2,17 @@
 
 #include <cstdlib>
 
+#include "eager/elementwise/streaming.h"
+
 namespace tapeline {
 namespace {
 
-// The length of a tile along a transposed input's contiguous axis: whole cache lines, and few
+// The length of a tile along a transposed input's contiguous axis: a whole cache line, and short
 // enough that the output's rows stay long.
-constexpr int64_t kTransposedExtent = 32;
+int64_t TransposedExtent(int64_t capacity) { return std::max<int64_t>(capacity / 128, 16); }
+
+// In bytes.
+constexpr int64_t kShortestStreamedRun = 128;
 
 // The stride of `view` along an axis of the shape that it broadcasts to.
 int64_t BroadcastStride(const View& view, int axis, int rank) {
@@ -15,7 +20,27 @@ int64_t BroadcastStride(const View& view, int axis, int rank) {
   return own < 0 || view.dims[own] == 1 ? 0 : view.strides[own];
 }
 
+// Streams each contiguous run, which takes in the axes from `run_axis` on.
+void StreamRuns(const Tile& tile, int axis, int run_axis, const char* from, char* to, int size) {
+  if (axis == run_axis) return StreamBytes(to, from, tile.extents[axis] * tile.packed[axis] * size);
+  for (int64_t i = 0; i < tile.extents[axis]; ++i) {
+    StreamRuns(tile, axis + 1, run_axis, from + i * tile.packed[axis] * size,
+               to + i * tile.operands[0].strides[axis] * size, size);
+  }
+}
+
 }  // namespace
+
+void Tile::WriteOutput(char* buffer, int element_size, bool streams) const {
+  int run_axis = rank;
+  while (run_axis > 0 && operands[0].strides[run_axis - 1] == packed[run_axis - 1]) --run_axis;
+  if (streams && run_axis < rank &&
+      extents[run_axis] * packed[run_axis] * element_size >= kShortestStreamedRun) {
+    StreamRuns(*this, 0, run_axis, buffer, operands[0].data, element_size);
+  } else {
+    CopyBox(Packed(buffer), operands[0], shape(), element_size);
+  }
+}
 
 Tiling::Tiling(const View& out, absl::Span<const View> inputs, int64_t capacity)
     : num_operands_(static_cast<int>(inputs.size()) + 1) {
@@ -76,7 +101,7 @@ int Tiling::FindTransposedAxis() const {
 void Tiling::ChooseExtents(int64_t capacity) {
   std::fill_n(extents_, rank_, 1);
   if (transposes()) {
-    extents_[transposed_axis_] = std::min(dims_[transposed_axis_], kTransposedExtent);
+    extents_[transposed_axis_] = std::min(dims_[transposed_axis_], TransposedExtent(capacity));
     tile_size_ = extents_[transposed_axis_];
   }
   for (int axis = rank_ - 1; axis >= 0; --axis) {

@@ -19,6 +19,8 @@ inline constexpr int kTileBytes = 8192;
 struct Tile {
   DimSpan shape() const { return {extents, static_cast<size_t>(rank)}; }
   Strided Packed(char* buffer) const { return {buffer, packed}; }
+  // Writes the output's part from a packed buffer, with streaming stores if asked.
+  void WriteOutput(char* buffer, int element_size, bool streams) const;
 
   int rank;
   int64_t size;

@@ -43,18 +43,20 @@ void Copy(const View& from, const View& to, Threads threads) {
   }
   const int element_size = static_cast<int>(SizeOf(to.dtype));
   const Tiling tiling(to, {&from, 1}, kTileBytes / element_size);
+  const bool streams = ShouldStream(to, {&from, 1});
   // Far-apart rows compete for the same cache sets, so a large transposition goes by way of a
   // buffer, and touches each line of either side once.
-  const bool buffered = tiling.transposes() && to.bytes() > 4 * kTileBytes;
+  const bool buffered = streams || (tiling.transposes() && to.bytes() > 4 * kTileBytes);
   tiling.Share(threads, kBytesPerTask / 2 / element_size, [&](int64_t first, int64_t last) {
     alignas(64) char buffer[kTileBytes];
     Tile tile;
     for (int64_t index = first; index < last; ++index) {
       tiling.Locate(index, tile);
-      if (buffered) CopyBox(tile.operands[1], tile.Packed(buffer), tile.shape(), element_size);
-      CopyBox(buffered ? tile.Packed(buffer) : tile.operands[1], tile.operands[0], tile.shape(),
+      CopyBox(tile.operands[1], buffered ? tile.Packed(buffer) : tile.operands[0], tile.shape(),
               element_size);
+      if (buffered) tile.WriteOutput(buffer, element_size, streams);
     }
+    if (streams) FinishStreaming();
   });
 }
 

@@ -163,5 +163,27 @@ TEST(ElementwiseTest, StreamedOutputIsCompleteFromAnUnalignedStart) {
   EXPECT_EQ(target.back(), -1);
 }
 
+TEST(ElementwiseTest, StreamedTranspositionIsComplete) {
+  const Dims shape = {2601, 2503};
+  const int64_t row_major[] = {shape[1], 1};
+  const int64_t column_major[] = {1, shape[0]};
+  std::vector<int32_t> counting(NumElements(shape));
+  std::iota(counting.begin(), counting.end(), 0);
+  std::vector<int32_t> target(counting.size());
+  const View in = MakeView(counting.data(), DType::kInt32, shape, column_major);
+  const View out = MakeView(target.data(), DType::kInt32, shape, row_major);
+  ASSERT_GE(out.bytes(), kStreamingBytes);
+  for (const auto& [op_type, sign] : {std::pair("Copy", 1), std::pair("Neg", -1)}) {
+    RunKernel(op_type, {in}, out);
+    int64_t wrong = 0;
+    for (int64_t row = 0; row < shape[0]; ++row) {
+      for (int64_t column = 0; column < shape[1]; ++column) {
+        wrong += target[row * shape[1] + column] != sign * (column * shape[0] + row) ? 1 : 0;
+      }
+    }
+    EXPECT_EQ(wrong, 0) << op_type;
+  }
+}
+
 }  // namespace
 }  // namespace tapeline

@@ -29,6 +29,11 @@ def clip(x, low, high):
     return np.minimum(np.maximum(x, low), high)
 
 
+def power(x, y):
+    """An array of exponents keeps NumPy from taking short cuts of its own."""
+    return np.power(x, np.full(x.shape, y))
+
+
 def floats():
     for op, reference, *ranges in [
         ("Neg", np.negative, ANY),
@@ -76,11 +81,9 @@ def extrema():
 def powers():
     yield from standard_cases("Pow", np.power, POSITIVE, ANY, ulps=4, corners=False)
     yield Case("Pow", corner_grid(2), np.power, ulps=4, order=0, dtypes=WIDE_FLOATS)
-    # An array of exponents keeps NumPy from taking short cuts of its own.
     for y in [1.0, 2.0, 3.0, -1.0, 0.5, -0.5]:
-        expected = lambda x, y: np.power(x, np.full(x.shape, y))  # noqa: E731
-        yield Case("Pow", [CORNERS, Constant(y)], expected, ulps=2, order=0, dtypes=("float32",))
-        yield Case("Pow", [uniform(*POSITIVE, 19), y], expected, ulps=2, dtypes=("float64",))
+        yield Case("Pow", [CORNERS, Constant(y)], power, ulps=2, order=0, dtypes=("float32",))
+        yield Case("Pow", [uniform(*POSITIVE, 19), y], power, ulps=2, dtypes=("float64",))
     yield Case(
         "Pow",
         [[0.0, 0.0, 0.0, 2.0], [2.0, 1.0, 0.0, 0.0]],

@@ -90,7 +90,7 @@ CASES = [
     # The test vector that was published with the algorithm.
     Case("RandomBits", [KEY * 0], np.array(0x99BA4EFE6B200159, "uint64"), {"shape": []}, **ONCE),
     Case("RandomBits", [KEY], bits, {"shape": [3, 50]}, **ONCE),
-    Case("RandomBits", [KEY, Constant(np.array([2, 3]))], bits(KEY, [2, 3]), {"shape": []}, **ONCE),
+    Case("RandomBits", [KEY, Constant(np.array([2, 3]))], bits(KEY, [2, 3]), **ONCE),
     Case("RandomUniform", [KEY], uniform, {"shape": [7, 41], "dtype": DTYPE}, ulps=0),
     Case("RandomUniform", [KEY], uniform, {"shape": [0, 2], "dtype": DTYPE}),
     Case("RandomUniform", [KEY], uniform, {"shape": [LARGE], "dtype": DTYPE}, ulps=0, timed=True),
