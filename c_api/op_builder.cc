@@ -277,9 +277,10 @@ tl_status* tl_op_execute(tl_op* op, tl_tensor** outputs, size_t* count) {
     return builder.WithOp([&](const Op& ready) {
       *count = NumOutputs(ready);
       used = std::min(room, *count);
-      return RunInto(*builder.context, *count, outputs, room, [&](TensorRef* results) {
-        return Dispatch(*builder.context, ready, results);
-      });
+      const absl::Status ran =
+          RunInto(*builder.context, *count, outputs, room,
+                  [&](TensorRef* results) { return Dispatch(*builder.context, ready, results); });
+      return room < *count ? Blame(ready, ran) : ran;
     });
   });
   if (status && outputs) std::fill_n(outputs, used, nullptr);

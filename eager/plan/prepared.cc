@@ -46,6 +46,8 @@ absl::StatusOr<std::unique_ptr<Prepared>> Prepared::Make(EagerContext& context,
                                                        /*by_layout=*/false)));
   TL_RETURN_IF_ERROR(prepared->workspace_.Reserve(prepared->compiled_->plan().workspace_bytes(),
                                                   context.budget()));
+  // Starting the pool's threads allocates, so it is not left to the first run.
+  context.threads().ParallelFor(context.threads().count(), [](int64_t, int) {});
   return prepared;
 }
 

@@ -15,12 +15,15 @@ std::vector<MlirValue> Gather(Owner owner, intptr_t (*count)(Owner),
 
 }  // namespace
 
-std::string OwnedModule::Text() const {
+std::string OwnedModule::Text(bool with_locations) const {
   std::string text;
-  mlirOperationPrint(
-      mlirModuleGetOperation(module_),
+  const MlirOpPrintingFlags flags = mlirOpPrintingFlagsCreate();
+  mlirOpPrintingFlagsEnableDebugInfo(flags, with_locations, /*prettyForm=*/false);
+  mlirOperationPrintWithFlags(
+      mlirModuleGetOperation(module_), flags,
       [](MlirStringRef piece, void* out) { static_cast<std::string*>(out)->append(View(piece)); },
       &text);
+  mlirOpPrintingFlagsDestroy(flags);
   return text;
 }
 

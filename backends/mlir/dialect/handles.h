@@ -22,7 +22,8 @@ class OwnedModule {
   ~OwnedModule() { mlirModuleDestroy(module_); }
 
   MlirModule get() const { return module_; }
-  std::string Text() const;
+  // Locations hold the ops' names, and the user's lines.
+  std::string Text(bool with_locations = false) const;
 
  private:
   MlirModule module_;

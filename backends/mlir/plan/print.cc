@@ -7,7 +7,7 @@
 namespace tapeline::compiler {
 
 absl::StatusOr<std::string> Print(Trace& trace, std::string_view stage) {
-  if (stage == "traced" || stage == "specialized") return trace.module().Text();
+  if (stage == "traced" || stage == "specialized") return trace.module().Text(stage == "traced");
   if (stage != "fused" && stage != "loops" && stage != "lowered" && stage != "llvm" &&
       stage != "assembly") {
     return InvalidArgument(
