@@ -5,7 +5,14 @@ project(tapeline VERSION 0.1.0 LANGUAGES C CXX
 include(cmake/Options.cmake)
 include(cmake/Library.cmake)
 
-set(folders backends/graphdef backends/mlir)
+# A backend whose dependencies are missing makes no target.
+foreach(backend graphdef mlir)
+  add_subdirectory(backends/${backend})
+  if(TARGET tapeline_${backend})
+    list(APPEND TAPELINE_MODULES tapeline_${backend})
+  endif()
+endforeach()
+
 if(TAPELINE_PYTHON)
   list(APPEND folders bindings/python)
 endif()
