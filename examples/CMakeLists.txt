@@ -1,0 +1,6 @@
+find_package(ZLIB REQUIRED)
+
+add_executable(demo fashion_mnist/train.c fashion_mnist/dataset.c)
+target_link_libraries(demo PRIVATE tapeline::tapeline ZLIB::ZLIB m)
+target_compile_options(demo PRIVATE -Wpedantic)
+add_dependencies(demo ${TAPELINE_MODULES})
