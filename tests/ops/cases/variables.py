@@ -10,7 +10,30 @@ WRITES = {
     "AssignSubVariable": (np.subtract, NUMBERS),
 }
 
+
+def assign_slice(old, update, begin, end, step):
+    new = old.copy()
+    new[tuple(map(slice, begin, end, step))] = update
+    return new
+
+
+BOUNDS = {"begin": [-1, 1], "end": [0, 9], "step": [-2, 1]}
+
 CASES = [
+    *(
+        Case(
+            "AssignSliceVariable",
+            [Variable(normal(4, 5) * 9), x],
+            assign_slice,
+            BOUNDS,
+            dtypes=d,
+            ulps=0,
+        )
+        for x, d in [(normal(2, 4) * 9, ALL), (normal(), None)]
+    ),
+    Fails(
+        "AssignSliceVariable", [Variable(normal(4, 5)), normal(3)], "INVALID_ARGUMENT", "", BOUNDS
+    ),
     Case("ReadVariable", [Variable(normal(2, 3) * 9)], lambda x: (x, x), dtypes=ALL, ulps=0),
     Case("ReadVariable", [Variable(normal(3))], lambda x: (x, x), gradients=[1.0]),
     Case("NewVariable", [normal(2, 3) * 9], lambda x: x, dtypes=ALL, ulps=0, order=0),
