@@ -1,0 +1,72 @@
+# shellcheck shell=bash disable=SC2034,SC2154
+# What ./run needs, and how it gets it. ./run sets `root`, and reads the variables below.
+
+build_packages=(
+  g++ cmake ninja-build ccache
+  libabsl-dev libeigen3-dev libhwy-dev libprotobuf-dev protobuf-compiler
+  libmlir-22-dev mlir-22-tools llvm-22-dev libzstd-dev zlib1g-dev
+  libgtest-dev libbenchmark-dev dataset-fashion-mnist
+)
+python_packages=(python3-dev python3-venv)
+venv=$root/build/venv
+
+step() { printf '\n== %s\n' "$*" >&2; }
+
+is_debian_12() {
+  [[ -r /etc/os-release ]] && grep -qx 'ID=debian' /etc/os-release &&
+    grep -qx 'VERSION_ID="12"' /etc/os-release
+}
+
+# On Debian 12 this installs those of its arguments that are missing. Elsewhere it lists them, and
+# CMake then says if one is not there.
+need_packages() {
+  if ! is_debian_12; then
+    step "This is not Debian 12, so nothing is installed. You need the equivalents of:"
+    echo "$*" | fold -s -w 100 >&2
+    echo "Without MLIR 22, all but the mlir backend is built." >&2
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  step "Installing ${missing[*]}"
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      echo "There is no sudo. As root, run: apt-get install ${missing[*]}" >&2
+      exit 1
+    fi
+    as_root=(sudo)
+  fi
+  "${as_root[@]}" apt-get update -qq >&2 || echo "Going on with the package lists that there are." >&2
+  if ! "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2; then
+    echo "The packages could not be installed. Those of version 22 are in bookworm-security." >&2
+    exit 1
+  fi
+}
+
+# The copy of the requirements marks an environment that was made whole.
+need_venv() {
+  local requirements=$root/tools/requirements.txt
+  if cmp -s "$requirements" "$venv/requirements.txt"; then return; fi
+  step "Installing the Python tools into build/venv"
+  python3 -m venv "$venv"
+  "$venv/bin/pip" install --quiet --disable-pip-version-check -r "$requirements"
+  cp "$requirements" "$venv/requirements.txt"
+}
+
+# configure PRESET [OPTION...]
+configure() {
+  step "Configuring build/$1"
+  cmake --preset "$@" --log-level=WARNING
+}
+
+# build PRESET [TARGET]
+build() {
+  [[ -f build/$1/build.ninja ]] || configure "$1"
+  step "Building ${2-everything} in build/$1"
+  cmake --build --preset "$1" --parallel "$(nproc)" --target "${2-all}"
+}
