@@ -77,8 +77,7 @@ tl_status* AddKernel(tl_context* plan, const tl_plan_kernel* kernel, tl_tensor* 
     TL_ASSIGN_OR_RETURN(PlanBuilder* builder, BuilderOf(plan));
     TL_ASSIGN_OR_RETURN(const tl_plan_kernel given, ReadOptions(kernel));
     TL_REQUIRE(given.run);
-    TL_REQUIRE_ARRAY(output_dtypes, num_outputs);
-    TL_REQUIRE_ARRAY(output_ranks, num_outputs);
+    TL_ASSIGN_OR_RETURN(const Types types, ToTypes(output_dtypes, output_ranks, output_dims, num_outputs, /*allow_unknown=*/false));
     if (given.num_tasks < 0) return InvalidArgument("'num_tasks' is negative");
     TL_ASSIGN_OR_RETURN(const TensorSpan handles, UnwrapAll(inputs, num_inputs, "inputs"));
     TL_RETURN_IF_ERROR(builder->CheckOperands(handles));
@@ -88,12 +87,7 @@ tl_status* AddKernel(tl_context* plan, const tl_plan_kernel* kernel, tl_tensor* 
     }
     auto step = std::make_unique<GeneratedStep>(given, num_inputs + num_outputs);
     StepTraits traits{step->ScratchBytes(), given.can_fail, {}};
-    Types types;
     for (size_t i = 0; i < num_outputs; ++i) {
-      TL_ASSIGN_OR_RETURN(const DType dtype, ToDType(output_dtypes[i]));
-      TL_ASSIGN_OR_RETURN(Shape shape, ToShape(output_dims, output_ranks[i], /*allow_unknown=*/false));
-      output_dims += output_ranks[i];
-      types.push_back({dtype, std::move(shape)});
       if (given.may_overwrite && static_cast<size_t>(given.may_overwrite[i]) < num_inputs) {
         traits.may_overwrite.emplace_back(i, given.may_overwrite[i]);
       }

@@ -35,6 +35,20 @@ absl::StatusOr<Shape> ToShape(const int64_t* dims, int32_t rank, bool allow_unkn
   return Shape(list);
 }
 
+absl::StatusOr<Types> ToTypes(const tl_dtype* dtypes, const int32_t* ranks, const int64_t* dims,
+                              size_t count, bool allow_unknown) {
+  TL_REQUIRE_ARRAY(dtypes, count);
+  TL_REQUIRE_ARRAY(ranks, count);
+  Types types;
+  for (size_t i = 0; i < count; ++i) {
+    TL_ASSIGN_OR_RETURN(const DType dtype, ToDType(dtypes[i]));
+    TL_ASSIGN_OR_RETURN(Shape shape, ToShape(dims, ranks[i], allow_unknown));
+    dims += shape.dims.size();
+    types.push_back({dtype, std::move(shape)});
+  }
+  return types;
+}
+
 void DeliverAll(const Context& context, absl::Span<TensorRef> results, tl_tensor** out) {
   if (!context.pool()) {
     for (TensorRef& result : results) *out++ = Wrap(result.Leak());
@@ -55,6 +69,15 @@ absl::Status RunInto(const Context& context, size_t count, tl_tensor** out, size
   TL_RETURN_IF_ERROR(call(results.data()));
   DeliverAll(context, absl::MakeSpan(results), out);
   return absl::OkStatus();
+}
+
+absl::StatusOr<TensorRefs> TakeOutputs(Context& context, absl::Span<tl_tensor* const> outputs) {
+  TensorRefs taken;
+  for (tl_tensor* output : outputs) {
+    if (!output) return InvalidArgument("the callback did not set output ", taken.size());
+    TL_ASSIGN_OR_RETURN(taken.emplace_back(), ValueOf(context, *Unwrap(output)));
+  }
+  return taken;
 }
 
 absl::Status CopyOptions(const void* given, void* options, size_t size) {

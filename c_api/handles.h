@@ -106,6 +106,10 @@ absl::Status CheckNesting(const Context& parent);
 absl::StatusOr<DType> ToDType(tl_dtype dtype);
 absl::StatusOr<Shape> ToShape(const int64_t* dims, int32_t rank, bool allow_unknown);
 
+// `dims` holds the dimensions of all of them, one after another.
+absl::StatusOr<Types> ToTypes(const tl_dtype* dtypes, const int32_t* ranks, const int64_t* dims,
+                              size_t count, bool allow_unknown);
+
 // Hands a result to the caller, or to the pool that `context` is in. It may be null.
 inline tl_tensor* Deliver(const Context& context, TensorRef result) {
   Context* pool = context.pool();
@@ -117,6 +121,9 @@ void DeliverAll(const Context& context, absl::Span<TensorRef> results, tl_tensor
 // Runs a call whose `count` results go to an array with `room` slots. Spare slots are not touched.
 absl::Status RunInto(const Context& context, size_t count, tl_tensor** out, size_t room,
                      absl::FunctionRef<absl::Status(TensorRef* results)> call);
+
+// Takes a reference to each output that a callback has set, reading any that is a variable.
+absl::StatusOr<TensorRefs> TakeOutputs(Context& context, absl::Span<tl_tensor* const> outputs);
 
 // A new text that the caller owns.
 tl_text* NewText(std::string text);

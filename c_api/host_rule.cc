@@ -7,7 +7,7 @@ namespace {
 
 class Rule final : public CustomRule {
  public:
-  Rule(tl_gradient_function function, UserData user_data)
+  Rule(tl_gradient_function function, Ref<const SharedUserData> user_data)
       : function_(function), user_data_(std::move(user_data)) {}
 
   absl::Status Apply(const Forward& f, const Exprs& output_grads,
@@ -27,14 +27,15 @@ class Rule final : public CustomRule {
     for (size_t i = 0; i < f.num_outputs(); ++i) {
       outputs.push_back(f.output(i).get());
       grads.push_back(output_grads[i] ? output_grads[i].get()
-                                      : pool->Keep(ZerosLike(f.output(i)).Take()));
+                                      : pool->Keep(f.ZerosLikeOutput(i).Take()));
     }
     TL_RETURN_IF_ERROR(builder.status());
 
     const tl_op forward{{f.op().def, inputs, f.attrs(), f.op().info}};
     absl::InlinedVector<tl_tensor*, 8> results(inputs.size());
-    TL_RETURN_IF_ERROR(Import(function_(user_data_.get(), Wrap(pool.get()), &forward, Wrap(outputs),
-                                        Wrap(grads), outputs.size(), results.data())));
+    TL_RETURN_IF_ERROR(
+        Import(function_(user_data_->data.get(), Wrap(pool.get()), &forward, Wrap(outputs),
+                         Wrap(grads), outputs.size(), results.data())));
     for (size_t i = 0; i < inputs.size(); ++i) {
       if (!results[i] || !f.needs(i)) continue;
       TL_ASSIGN_OR_RETURN(TensorRef grad, ValueOf(builder.context(), *Unwrap(results[i])));
@@ -50,12 +51,12 @@ class Rule final : public CustomRule {
 
  private:
   tl_gradient_function function_;
-  UserData user_data_;
+  Ref<const SharedUserData> user_data_;
 };
 
 }  // namespace
 
-Ref<const CustomRule> HostRule(tl_gradient_function function, UserData user_data) {
+Ref<const CustomRule> HostRule(tl_gradient_function function, Ref<const SharedUserData> user_data) {
   return MakeRef<Rule>(function, std::move(user_data));
 }
 

@@ -8,6 +8,9 @@
 namespace tapeline {
 
 // A null `function` fails when a gradient must pass through it.
-Ref<const CustomRule> HostRule(tl_gradient_function function, UserData user_data);
+Ref<const CustomRule> HostRule(tl_gradient_function function, Ref<const SharedUserData> user_data);
+inline Ref<const CustomRule> HostRule(tl_gradient_function function, UserData user_data) {
+  return HostRule(function, MakeRef<SharedUserData>(std::move(user_data)));
+}
 
 }  // namespace tapeline

@@ -2,7 +2,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_replace.h"
+#include "core/json.h"
 #include "gradients/tape.h"
 
 namespace tapeline {
@@ -17,12 +17,9 @@ constexpr std::pair<OpTrait, const char*> kTraitNames[] = {
     {kCanFailOnIntegers, "can_fail_on_integers"},
     {kStateful, "stateful"},
     {kShapeOperand, "shape_operand"},
-    {kPassesVariables, "passes_variables"}};
-
-// Records hold no control characters.
-std::string Quoted(absl::string_view text) {
-  return absl::StrCat("\"", absl::StrReplaceAll(text, {{"\\", "\\\\"}, {"\"", "\\\""}}), "\"");
-}
+    {kPassesVariables, "passes_variables"},
+    {kFree, "free"},
+    {kExternal, "external"}};
 
 const char* Bool(bool value) { return value ? "true" : "false"; }
 
@@ -33,21 +30,21 @@ std::string List(const Items& items, Format format, absl::string_view separator 
 }
 
 std::string InputJson(const InputSpec& spec) {
-  return absl::StrCat("{\"name\": ", Quoted(spec.name), ", \"optional\": ", Bool(spec.is_optional),
-                      ", \"list\": ", Bool(spec.is_list),
-                      ", \"variable\": ", Bool(spec.is_variable), "}");
+  return absl::StrCat(
+      "{\"name\": ", JsonString(spec.name), ", \"optional\": ", Bool(spec.is_optional),
+      ", \"list\": ", Bool(spec.is_list), ", \"variable\": ", Bool(spec.is_variable), "}");
 }
 
 std::string AttrJson(const AttrSpec& spec) {
-  std::string json =
-      absl::StrCat("{\"name\": ", Quoted(spec.name), ", \"kind\": ", Quoted(Name(spec.kind)),
-                   ", \"optional\": ", Bool(spec.is_optional), ", \"list\": ", Bool(spec.is_list));
+  std::string json = absl::StrCat(
+      "{\"name\": ", JsonString(spec.name), ", \"kind\": ", JsonString(Name(spec.kind)),
+      ", \"optional\": ", Bool(spec.is_optional), ", \"list\": ", Bool(spec.is_list));
   if (!spec.default_text.empty()) {
     const Attr& value = spec.default_value;
     absl::StrAppend(&json, ", \"default\": ",
                     spec.is_list                     ? spec.default_text
-                    : spec.kind == AttrKind::kDType  ? Quoted(Name(value.as_dtype()))
-                    : spec.kind == AttrKind::kString ? Quoted(value.as_string())
+                    : spec.kind == AttrKind::kDType  ? JsonString(Name(value.as_dtype()))
+                    : spec.kind == AttrKind::kString ? JsonString(value.as_string())
                                                      : spec.default_text);
   }
   return json + "}";
@@ -59,13 +56,13 @@ std::string OpJson(const OpDef* def) {
     if (def->Has(trait)) traits.push_back(name);
   }
   return absl::StrCat(
-      "{\"name\": ", Quoted(def->type), ", \"c_name\": ", Quoted("tl_" + BindingName(*def)),
-      ", \"doc\": ", Quoted(def->doc), ",\n  \"traits\": ", List(traits, Quoted),
+      "{\"name\": ", JsonString(def->type), ", \"c_name\": ", JsonString("tl_" + BindingName(*def)),
+      ", \"doc\": ", JsonString(def->doc), ",\n  \"traits\": ", List(traits, JsonString),
       ", \"internal\": ", Bool(def->Has(kInternal)), ", \"composite\": ", Bool(def->decompose),
-      ", \"gradient\": ", Quoted(GradientKind(*def)),
+      ", \"gradient\": ", JsonString(GradientKind(*def)),
       ",\n  \"inputs\": ", List(def->inputs, InputJson),
       ",\n  \"attrs\": ", List(def->attrs, AttrJson),
-      ",\n  \"outputs\": ", List(def->outputs, Quoted),
+      ",\n  \"outputs\": ", List(def->outputs, JsonString),
       ", \"list_output\": ", Bool(def->count_outputs), "}");
 }
 

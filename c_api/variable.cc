@@ -11,7 +11,7 @@ tl_status* tl_variable_new(tl_context* ctx, tl_tensor* initial, tl_variable** ou
     TL_REQUIRE(initial);
     TensorRef variable;
     TL_RETURN_IF_ERROR(
-        Dispatch(*Unwrap(ctx), {kOp<"NewVariable">, {Unwrap(initial)}, {}}, &variable));
+        Dispatch(*Unwrap(ctx), {kOp<"NewVariable">, {Unwrap(initial)}, {Attr(false)}}, &variable));
     *out = WrapAs<tl_variable>(variable.Leak());
     return absl::OkStatus();
   });

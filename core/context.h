@@ -15,7 +15,7 @@ class FunctionScope;
 
 class Context : public Object {
  public:
-  enum Kind : uint8_t { kEager, kTracer, kPlan, kPool, kTape, kWrapper };
+  enum Kind : uint8_t { kEager, kTracer, kPlan, kPool, kTape, kProfile, kJvp, kVmap, kWrapper };
 
   // Sets NumOutputs(op) entries of `out`, each to a handle with a new id. The op fits its
   // signature, and has variables only where that allows them. After a failure, which names the op,

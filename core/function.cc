@@ -24,6 +24,11 @@ Function::Function(FunctionBody body) : body_(std::move(body)), last_use_(num_va
     for (const Tensor* input : node.inputs) last_use_[ValueIndex(input)] = index;
     can_fail_ |= CanFail(node.op());
     is_stateful_ |= IsStateful(node.op());
+    is_external_ |= node.def->Has(kExternal) || CannotBeUndone(node.op());
+    for (const Attr& attr : node.attrs) {
+      if (attr.kind() != AttrKind::kFunction || attr.is_list()) continue;
+      depth_ = std::max(depth_, attr.as_function().depth() + 1);
+    }
     ++index;
   }
   for (const Tensor* output : body_.outputs) last_use_[ValueIndex(output)] = index;

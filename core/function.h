@@ -86,6 +86,11 @@ class Function final : public Object {
 
   bool can_fail() const { return can_fail_; }
   bool is_stateful() const { return is_stateful_; }
+  // Whether any op, in the functions that it holds too, is kExternal.
+  bool is_external() const { return is_external_; }
+
+  // How deep the functions that its ops hold are nested; 0 if there are none.
+  int depth() const { return depth_; }
 
   // The last node that reads a value; nodes().size() for an output, and -1 for one never read.
   int last_use(const Tensor* symbol) const { return last_use_[ValueIndex(symbol)]; }
@@ -95,7 +100,7 @@ class Function final : public Object {
 
   // What higher layers work out from the function. Each is made on first use, guards its own
   // state, and must not hold a reference to the function.
-  enum CacheSlot { kPlans, kPrograms, kNumCacheSlots };
+  enum CacheSlot { kPlans, kOutline, kAsBody, kPrograms, kDerivedBodies, kNumCacheSlots };
   template <typename T>
   T& cache(CacheSlot slot) const {
     Object* cached = caches_[slot].load(std::memory_order_acquire);
@@ -107,8 +112,10 @@ class Function final : public Object {
 
   FunctionBody body_;
   std::vector<int> last_use_;
+  int depth_ = 0;
   bool can_fail_ = false;
   bool is_stateful_ = false;
+  bool is_external_ = false;
   mutable std::atomic<Object*> caches_[kNumCacheSlots] = {};
 };
 

@@ -77,6 +77,10 @@ bool IsStateful(const Op& op) {
   return op.def->Has(kStateful) || AnyFunction(op, &Function::is_stateful);
 }
 
+bool CannotBeUndone(const Op& op) {
+  return (op.def->Has(kExternal) && NumOutputs(op) > 0) || AnyFunction(op, &Function::is_external);
+}
+
 absl::Status Blame(const Op& op, const absl::Status& status) {
   absl::string_view type = op.def->type;
   if (op.info) {

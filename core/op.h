@@ -13,6 +13,7 @@
 namespace tapeline {
 
 class Expansion;
+class Profile;
 struct OpDef;
 
 // What an operation carries besides its meaning.
@@ -30,7 +31,8 @@ struct Op {
   TensorSpan inputs;
   AttrSpan attrs;  // one for each attribute of the signature, in its order
   const OpInfo* info = nullptr;
-  bool no_grad = false;  // no tape records it
+  bool no_grad = false;        // no tape records it
+  Profile* profile = nullptr;  // to be told of the work inside it
 
   Tensor& input(size_t index) const { return *inputs[index]; }
   const Attr& attr(size_t index) const { return attrs[index]; }
@@ -58,6 +60,10 @@ enum OpTrait : uint32_t {
   kPassesVariables = 1 << 8,
   // Has no typed call, and is left out of the op reference.
   kInternal = 1 << 9,
+  // A view or a constant: it takes no memory, and is better repeated than passed around.
+  kFree = 1 << 10,
+  // Stateful, with an effect outside the library. With no outputs, it may be put off.
+  kExternal = 1 << 11,
 };
 
 using Types = absl::InlinedVector<TensorType, 3>;
@@ -108,6 +114,7 @@ struct OpDef : OpRecord {
   std::vector<InputSpec> inputs;
   std::vector<AttrSpec> attrs;
   std::vector<std::string> outputs;
+  const Object* plugin = nullptr;  // what a plugin gave to define it
 
   bool Has(uint32_t any_of) const { return (traits & any_of) != 0; }
   bool is_defined() const { return signature != nullptr; }
@@ -126,6 +133,8 @@ absl::Status InferTypes(const Op& op, Types& out);
 // Whether the op may fail on some values, or has effects, in the functions that it holds too.
 bool CanFail(const Op& op);
 bool IsStateful(const Op& op);
+// Whether the op has an external effect that cannot wait until a compiled call has succeeded.
+bool CannotBeUndone(const Op& op);
 
 // Puts the op's type before the message, and its name and location after.
 [[gnu::cold]] absl::Status Blame(const Op& op, const absl::Status& status);

@@ -26,6 +26,13 @@ TensorPointers Borrow(absl::Span<const TensorRef> tensors) {
   return pointers;
 }
 
+TensorRefs ShareAll(TensorSpan tensors) {
+  TensorRefs shared;
+  shared.reserve(tensors.size());
+  for (Tensor* tensor : tensors) shared.push_back(Share(tensor));
+  return shared;
+}
+
 std::string ToString(const Tensor& tensor) { return ToString(tensor.type()); }
 
 }  // namespace tapeline

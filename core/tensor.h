@@ -18,6 +18,7 @@ class Tensor : public Object {
     kDense,           // has elements in memory
     kSymbol,          // a value in a trace
     kPlanned,         // a value in a plan that is being built
+    kWrapped,         // another handle, as a wrapping context sees it
     kVariable,        // a variable, with the dtype and shape of its value
     kVariableSymbol,  // a variable in a trace
   };
@@ -62,6 +63,16 @@ using TensorPointers = absl::InlinedVector<Tensor*, 8>;
 uint64_t NewTensorIds(uint64_t count = 1);
 
 TensorPointers Borrow(absl::Span<const TensorRef> tensors);
+
+TensorRefs ShareAll(TensorSpan tensors);
+
+// The items of several lists, one after another.
+template <typename List, typename... Parts>
+List Joined(const Parts&... parts) {
+  List joined;
+  (joined.insert(joined.end(), std::begin(parts), std::end(parts)), ...);
+  return joined;
+}
 
 // As "float32[2, 3]".
 std::string ToString(const Tensor& tensor);

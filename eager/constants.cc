@@ -47,6 +47,7 @@ const DefineEagerHandler kHandlers[] = {
     {"IntScalar", Scalar},
     {"Shape", Dimensions},
     {"Identity", AliasLastInputs},
+    {"Afresh", AliasLastInputs},
     {"StopGradient", AliasLastInputs},
     {"CustomGradient", AliasLastInputs},
 };

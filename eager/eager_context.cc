@@ -32,6 +32,14 @@ EagerContext::EagerContext(int threads, int64_t memory_limit)
       threads_(threads),
       budget_(memory_limit > 0 ? MakeRef<Budget>(memory_limit) : nullptr) {}
 
+EagerContext::EagerContext(EagerContext& outer, const Backend& backend)
+    : KernelContext(kEager),
+      threads_(outer.threads_),
+      budget_(outer.budget_),
+      backend_(&backend),
+      outer_(Share(&outer)),
+      cancellations_(outer.cancellations_) {}
+
 EagerContext& EagerContext::Default() {
   static EagerContext& context = *MakeRef<EagerContext>().Leak();
   return context;

@@ -107,6 +107,9 @@ class Backward {
       }
     }
     if (tape_.persistent_) return;
+    // The tape's own rules hold what they saved, and are in the order of their entries.
+    if (!tape_.own_rules_.empty() && tape_.own_rules_.back().get() == entry.rule)
+      tape_.own_rules_.pop_back();
     for (Saved& saved : SavedSpan(inputs.data(), inputs.size() + outputs.size())) {
       if (saved.value) saved.value = nullptr;
     }

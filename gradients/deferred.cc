@@ -2,11 +2,12 @@
 
 #include <algorithm>
 
+#include "ops/control_flow.h"
 #include "ops/dispatch.h"
 #include "ops/expansion.h"
 #include "ops/replay.h"
+#include "ops/rewrite.h"
 #include "ops/shape_rules.h"
-#include "ops/tracer.h"
 
 namespace tapeline {
 namespace {
@@ -27,7 +28,11 @@ absl::Status InferVjp(const Op& op, Types& out) {
     return InvalidArgument("the operands do not fit the function");
   }
   for (const int64_t source : sources) out.push_back(op.input(source).type());
-  return function.CheckInputs(op.inputs.first(num_inputs));
+  TensorRefs inputs = ShareAll(op.inputs.first(num_inputs));
+  for (size_t i = 0; i < num_inputs; ++i) {
+    if (function.inputs()[i]->is_variable()) inputs[i] = Placeholder(inputs[i]->type(), true);
+  }
+  return function.CheckInputs(Borrow(inputs));
 }
 
 absl::Status ExpandVjp(Expansion& e) {
@@ -38,56 +43,80 @@ absl::Status ExpandVjp(Expansion& e) {
       MakeRef<Tape>(*parent, false,
                     registry.is_none() ? nullptr : Share(&registry.as_opaque<GradientRegistry>()));
   const TensorSpan operands = e.op().inputs;
-  TensorPointers inputs(operands.begin(), operands.begin() + function.inputs().size());
-  // Each source gets a handle of its own, in case one tensor is passed twice.
-  TensorRefs sources;
-  for (const int64_t index : e.attr(kSources).as_ints()) {
-    sources.push_back(Call<"Identity">(e.input(index)).Take());
-    TL_RETURN_IF_ERROR(e.status());
-    inputs[index] = sources.back().get();
-    TL_RETURN_IF_ERROR(tape->Watch(*inputs[index]));
+  // Each input gets a handle of its own, in case one tensor is passed twice. A variable is a copy.
+  Exprs inputs;
+  TensorPointers pointers;
+  for (const Tensor* parameter : function.inputs()) {
+    const Expr value = e.input(inputs.size());
+    inputs.push_back(parameter->is_variable() ? Call<"NewVariable">(value, true)
+                                              : Call<"Identity">(value));
+    pointers.push_back(inputs.back().get());
   }
-  TensorRefs outputs(function.outputs().size());
-  TL_RETURN_IF_ERROR(Replay(*tape, function, inputs, outputs.data()));
+  TL_RETURN_IF_ERROR(e.status());
+  const DimSpan wanted = e.attr(kSources).as_ints();
+  TensorPointers sources;
+  for (const int64_t index : wanted) {
+    sources.push_back(pointers[index]);
+    TL_RETURN_IF_ERROR(tape->Watch(*sources.back()));
+  }
+  TL_ASSIGN_OR_RETURN(const TensorRefs outputs, Replay(*tape, function, pointers));
   TensorPointers targets;
   for (const int64_t index : e.attr(kTargets).as_ints()) targets.push_back(outputs[index].get());
   TensorRefs grads(sources.size());
-  TL_RETURN_IF_ERROR(
-      tape->Gradient(targets, operands.last(targets.size()), Borrow(sources), grads.data()));
+  TL_RETURN_IF_ERROR(tape->Gradient(targets, operands.last(targets.size()), sources, grads.data()));
   for (size_t i = 0; i < grads.size(); ++i) {
-    e.Return(grads[i] ? Expr(e, grads[i]) : ZerosLike(Expr(e, sources[i])));
+    e.Return(grads[i] ? Expr(e, grads[i]) : ZerosLike(e.input(wanted[i])));
   }
   return absl::OkStatus();
 }
 
+size_t CountSources(const Op& op) { return op.attr(kSources).count(); }
+
 const DefineOps kOps{
     {.signature = "Vjp(operands[], function: function, targets: int[], sources: int[], "
                   "registry: opaque?) -> grads[]",
-     .doc = "The gradients of some inputs of a pure function. The operands are its inputs, and "
+     .doc = "The gradients of some inputs of a function. The operands are its inputs, a variable "
+            "by its value, and "
             "then the gradients of the outputs in `targets`.",
      .traits = kInternal,
      .infer = InferVjp,
      .decompose = [](Expansion& e) { e.Fail(ExpandVjp(e)); },
-     .count_outputs = [](const Op& op) { return op.attr(kSources).count(); }},
+     .count_outputs = CountSources},
+    {.signature = "LoopVjp(operands[], function: function, targets: int[], sources: int[], "
+                  "registry: opaque?) -> grads[]",
+     .doc = "A Vjp that is expanded only at run time, when the lengths of its loops are known.",
+     .traits = kInternal,
+     .infer = InferVjp,
+     .count_outputs = CountSources},
 };
+
+// Drops the external ops that have no outputs, such as prints, so that they happen only once.
+class Silencer final : public Context {
+ public:
+  explicit Silencer(Context& parent) : Context(kWrapper, &parent) {}
+
+  absl::Status Execute(const Op& op, TensorRef* out) override {
+    return op.def->Has(kExternal) && NumOutputs(op) == 0 ? absl::OkStatus()
+                                                         : parent()->Execute(op, out);
+  }
+};
+
+absl::StatusOr<FunctionRef> Quiet(const Function& function) {
+  if (!function.is_external()) return Share(&function);
+  return Rewrite(function, [](Context& tracer) { return MakeRef<Silencer>(tracer); });
+}
 
 class Deferred final : public CustomRule {
  public:
   explicit Deferred(Ref<const GradientRegistry> registry) : registry_(std::move(registry)) {}
 
+  Reads reads() const override { return kReadsInputs; }
+
   absl::Status Apply(const Forward& f, const Exprs& output_grads,
                      Exprs& input_grads) const override {
-    TL_ASSIGN_OR_RETURN(const Ref<Tracer> tracer, Tracer::Open(nullptr, nullptr, f.op().def->type));
-    TensorRefs parameters;
-    for (size_t i = 0; i < f.num_inputs(); ++i) {
-      TL_ASSIGN_OR_RETURN(parameters.emplace_back(), tracer->AddParameterLike(*f.input(i).get()));
-    }
-    const TensorPointers inputs = Borrow(parameters);
-    TensorRefs outputs(f.num_outputs());
-    TL_RETURN_IF_ERROR(
-        tracer->Execute({f.op().def, inputs, f.attrs(), f.op().info}, outputs.data()));
-    TL_ASSIGN_OR_RETURN(const FunctionRef function, tracer->Finalize(Borrow(outputs)));
-    ApplyVjp(*function, registry_, f, output_grads, input_grads);
+    TL_ASSIGN_OR_RETURN(const FunctionRef function, TraceOneOp(*f.op().def, f));
+    const VjpCall vjp(f, 0, output_grads, registry_);
+    vjp.Scatter(vjp.Send(f.builder(), *kOp<"Vjp">, *function), input_grads);
     return absl::OkStatus();
   }
 
@@ -101,24 +130,55 @@ GradientRule DeferredRule(const Tape& tape) {
   return {.custom = MakeRef<Deferred>(tape.registry())};
 }
 
-void ApplyVjp(const Function& function, const Ref<const GradientRegistry>& registry,
-              const Forward& f, const Exprs& output_grads, Exprs& input_grads) {
-  Exprs operands;
-  Dims sources;
-  Dims targets;
-  for (size_t i = 0; i < f.num_inputs(); ++i) {
-    operands.push_back(f.input(i));
-    if (f.needs(i)) sources.push_back(static_cast<int64_t>(i));
+absl::StatusOr<FunctionRef> TraceOneOp(const OpDef& def, const Forward& f) {
+  TensorPointers examples;
+  for (size_t i = 0; i < f.num_inputs(); ++i) examples.push_back(f.input(i).get());
+  return Trace(nullptr, nullptr, def.type, examples, [&](Context& tracer, TensorSpan inputs) {
+    return Send(tracer, {&def, inputs, f.attrs(), f.op().info});
+  });
+}
+
+VjpCall::VjpCall(const Forward& f, size_t first, const Exprs& output_grads,
+                 Ref<const GradientRegistry> registry)
+    : first_(first), registry_(std::move(registry)) {
+  for (size_t i = first; i < f.num_inputs(); ++i) {
+    if (f.needs(i)) sources_.push_back(std::ssize(inputs));
+    inputs.push_back(f.input(i));
   }
-  for (size_t i = 0; i < output_grads.size(); ++i) {
+  for (int64_t i = 0; i < std::ssize(output_grads); ++i) {
     if (!output_grads[i]) continue;
-    operands.push_back(output_grads[i]);
-    targets.push_back(static_cast<int64_t>(i));
+    seeds.push_back(output_grads[i]);
+    targets_.push_back(i);
   }
-  const Exprs grads = CallAll<"Vjp">(operands, Share(&function), targets, sources,
-                                     registry ? Attr::Opaque(registry) : Attr());
-  for (size_t i = 0; f.builder().ok() && i < sources.size(); ++i)
-    input_grads[sources[i]] = grads[i];
+}
+
+std::vector<Attr> VjpCall::Attrs(const Function& function) const {
+  return {Share(&function), targets_, sources_, registry_ ? Attr::Opaque(registry_) : Attr()};
+}
+
+TensorPointers VjpCall::Operands() const {
+  TensorPointers operands;
+  for (const Expr& operand : Joined<Exprs>(inputs, seeds)) operands.push_back(operand.get());
+  return operands;
+}
+
+Exprs VjpCall::Send(Builder& builder, const OpDef& def, const Function& function) const {
+  const absl::StatusOr<FunctionRef> quiet = Quiet(function);
+  if (!quiet.ok()) return {builder.Fail(quiet.status())};
+  return builder.RunAll(def, Operands(), Attrs(**quiet));
+}
+
+absl::StatusOr<FunctionRef> VjpCall::AsFunction(const Function& function) const {
+  TL_ASSIGN_OR_RETURN(const FunctionRef quiet, Quiet(function));
+  return Trace(nullptr, nullptr, function.name() + "_backward", Operands(),
+               [&](Context& tracer, TensorSpan operands) {
+                 return tapeline::Send(tracer, {kOp<"Vjp">, operands, Attrs(*quiet)});
+               });
+}
+
+void VjpCall::Scatter(const Exprs& results, Exprs& input_grads) const {
+  for (size_t i = 0; i < std::min(results.size(), sources_.size()); ++i)
+    input_grads[first_ + sources_[i]] = results[i];
 }
 
 }  // namespace tapeline

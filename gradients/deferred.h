@@ -1,15 +1,43 @@
-// Differentiating an op before its shapes are known. The gradient is traced as one composite op,
-// Vjp, whose decomposition runs a tape once they are.
+// Gradients that are put off: one is traced as a single composite op, Vjp, whose decomposition runs
+// a tape over a function. That serves ops whose shapes are not yet known, and recomputation.
 #pragma once
 
+#include "core/function.h"
 #include "gradients/tape.h"
 
 namespace tapeline {
 
+// The rule for an op whose own rule, or decomposition, needs static shapes.
 GradientRule DeferredRule(const Tape& tape);
 
-// Sends the gradient of `function` at the forward op's inputs, as a Vjp op. `registry` may be null.
-void ApplyVjp(const Function& function, const Ref<const GradientRegistry>& registry,
-              const Forward& f, const Exprs& output_grads, Exprs& input_grads);
+// A function of one op, with the forward op's attributes and operand types.
+absl::StatusOr<FunctionRef> TraceOneOp(const OpDef& def, const Forward& f);
+
+// The operands and attributes of a Vjp for the forward op's inputs from `first` on.
+class VjpCall {
+ public:
+  // `registry` may be null.
+  VjpCall(const Forward& f, size_t first, const Exprs& output_grads,
+          Ref<const GradientRegistry> registry);
+
+  // `def` is Vjp or LoopVjp.
+  Exprs Send(Builder& builder, const OpDef& def, const Function& function) const;
+  // The Vjp as a function of the inputs and then the seeds.
+  absl::StatusOr<FunctionRef> AsFunction(const Function& function) const;
+  // Puts its results in their places.
+  void Scatter(const Exprs& results, Exprs& input_grads) const;
+
+  Exprs inputs;
+  Exprs seeds;
+
+ private:
+  std::vector<Attr> Attrs(const Function& function) const;
+  TensorPointers Operands() const;
+
+  size_t first_;
+  Dims targets_;
+  Dims sources_;
+  Ref<const GradientRegistry> registry_;
+};
 
 }  // namespace tapeline

@@ -35,6 +35,10 @@ ShapeArg Forward::ShapeOfSaved(const Saved& saved) const {
   return saved.is_static ? ShapeArg(DimsOf(saved)) : ShapeOf(Value(saved));
 }
 
+Expr Forward::ZerosLikeOutput(size_t index) const {
+  return BroadcastTo(builder_.Scalar(0, output_dtype(index)), output_shape(index));
+}
+
 Expr Forward::Undeclared() const {
   return builder_.Fail(Blame(op_, absl::InternalError("its gradient reads an undeclared value")));
 }

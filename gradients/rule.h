@@ -63,6 +63,8 @@ class Forward {
   ShapeArg input_shape(size_t index) const { return ShapeOfSaved(inputs_[index]); }
   ShapeArg output_shape(size_t index = 0) const { return ShapeOfSaved(outputs_[index]); }
 
+  Expr ZerosLikeOutput(size_t index) const;
+
   // Whether anyone asked for this input's gradient.
   bool needs(size_t index) const { return inputs_[index].needs_gradient; }
 
@@ -105,9 +107,10 @@ struct Joint {
 // op with unknown dimensions, the tape puts the rule off until they are known.
 enum RuleShapes : uint8_t { kStaticShapes, kAnyShape };
 
-// A joint rule that is made at run time, and has state. It reads all the inputs and outputs.
+// A joint rule that is made at run time, and has state.
 class CustomRule : public Object {
  public:
+  virtual Reads reads() const { return kReadsInputs | kReadsOutputs; }
   virtual absl::Status Apply(const Forward& f, const Exprs& output_grads,
                              Exprs& input_grads) const = 0;
 };

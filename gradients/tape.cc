@@ -15,7 +15,7 @@ using Slots = absl::InlinedVector<int32_t, 8>;
 
 Reads ReadsOf(const GradientRule* rule, const int32_t* slots, size_t count) {
   if (!rule) return kReadsNothing;
-  if (rule->custom) return kReadsInputs | kReadsOutputs;
+  if (rule->custom) return rule->custom->reads();
   Reads reads = rule->joint.reads;
   for (size_t i = 0; i < std::min(count, rule->partials.size()); ++i) {
     if (slots[i] >= 0) reads |= rule->partials[i].reads;

@@ -35,9 +35,21 @@ absl::Status NoGrad::Execute(const Op& op, TensorRef* out) {
   return parent()->Execute(marked, out);
 }
 
+absl::Status NameScope::Execute(const Op& op, TensorRef* out) {
+  // A tracer would inline the call, past this context.
+  if (op.def == kOp<"Call"> && root().kind() == kTracer) return Expand(*this, op, out);
+  OpInfo info = op.info ? *op.info : OpInfo();
+  info.name = absl::StrCat(name_, "/", info.is_named ? info.name : op.def->type);
+  info.is_named = true;
+  Op named = op;
+  named.info = &info;
+  return parent()->Execute(named, out);
+}
+
 absl::Status Decompose::Execute(const Op& op, TensorRef* out) {
-  // An update of a variable would stop being atomic.
-  const bool expands = !op.def->Has(kStateful) && std::ranges::count(keep_, op.def) == 0;
+  // An update of a variable would stop being atomic, and a checkpoint would stop being one.
+  const bool expands = !op.def->Has(kStateful) && op.def != kOp<"Checkpoint"> &&
+                       std::ranges::count(keep_, op.def) == 0;
   return expands && CanExpand(op) ? Expand(*this, op, out) : parent()->Execute(op, out);
 }
 

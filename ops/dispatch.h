@@ -42,6 +42,18 @@ class NoGrad final : public Context {
   absl::Status Execute(const Op& op, TensorRef* out) override;
 };
 
+// Puts a prefix before the name of each op.
+class NameScope final : public Context {
+ public:
+  NameScope(Context& parent, std::string name)
+      : Context(kWrapper, &parent), name_(std::move(name)) {}
+
+  absl::Status Execute(const Op& op, TensorRef* out) override;
+
+ private:
+  std::string name_;
+};
+
 // Expands composites, but for those in `keep` and those whose shapes are not yet known.
 class Decompose final : public Context {
  public:

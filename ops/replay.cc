@@ -25,13 +25,53 @@ absl::Status Replayer::Send(const Node& node, bool no_grad) {
   return context_.Execute({node.def, inputs, node.attrs, &node.info, node.no_grad || no_grad}, out);
 }
 
+namespace {
+
+// The scopes that a replay has entered and not left, so that a failure can leave them.
+class OpenScopes {
+ public:
+  void Note(const Node& node, Replayer& values) {
+    if (node.def == kOp<"ScopeExit"> && !scopes_.empty()) scopes_.pop_back();
+    if (node.def != kOp<"ScopeEnter">) return;
+    Scope& scope = scopes_.emplace_back(Scope{&node, {}});
+    for (const Tensor* symbol : node.inputs) scope.operands.push_back(values[symbol]);
+  }
+
+  // The error that caused this is the one that the caller gets.
+  void Unwind(Context& context, bool no_grad) {
+    for (; !scopes_.empty(); scopes_.pop_back()) {
+      const auto& [node, operands] = scopes_.back();
+      context.Execute({kOp<"ScopeExit">, {}, {Attr(!node->attrs[0].is_none())}}, nullptr)
+          .IgnoreError();
+      if (const Attr& unwind = node->attrs[1]; !unwind.is_none()) {
+        Replay(context, unwind.as_function(), Borrow(operands), nullptr, no_grad || node->no_grad)
+            .IgnoreError();
+      }
+    }
+  }
+
+ private:
+  struct Scope {
+    const Node* node;
+    TensorRefs operands;
+  };
+  std::vector<Scope> scopes_;
+};
+
+}  // namespace
+
 absl::Status Replay(Context& context, const Function& function, TensorSpan inputs, TensorRef* out,
                     bool no_grad) {
   Replayer values(context, function);
   values.Bind(function.inputs(), inputs);
+  OpenScopes scopes;
   int index = 0;
   for (const Node& node : function.nodes()) {
-    TL_RETURN_IF_ERROR(values.Send(node, no_grad));
+    if (absl::Status status = values.Send(node, no_grad); !status.ok()) {
+      scopes.Unwind(context, no_grad);
+      return status;
+    }
+    if (node.outputs.empty()) scopes.Note(node, values);
     for (const TensorSpan operands : {TensorSpan(node.inputs), TensorSpan(node.outputs)}) {
       for (const Tensor* symbol : operands) {
         if (function.last_use(symbol) <= index) values[symbol] = nullptr;
@@ -41,6 +81,12 @@ absl::Status Replay(Context& context, const Function& function, TensorSpan input
   }
   for (const Tensor* symbol : function.outputs()) *out++ = values[symbol];
   return absl::OkStatus();
+}
+
+absl::StatusOr<TensorRefs> Replay(Context& context, const Function& function, TensorSpan inputs) {
+  TensorRefs outputs(function.outputs().size());
+  TL_RETURN_IF_ERROR(Replay(context, function, inputs, outputs.data()));
+  return outputs;
 }
 
 std::vector<bool> NeededNodes(const Function& function, TensorSpan wanted, bool keep_effects) {

@@ -10,8 +10,11 @@ namespace tapeline {
 
 // Sends each op to `context`. `inputs` has a handle for each of function.inputs(), which the caller
 // has checked. Values are dropped after their last use, and an output may be one of the inputs.
+// If an op fails, the scopes that are open exit, innermost first.
 absl::Status Replay(Context& context, const Function& function, TensorSpan inputs, TensorRef* out,
                     bool no_grad = false);
+
+absl::StatusOr<TensorRefs> Replay(Context& context, const Function& function, TensorSpan inputs);
 
 // The values of a function while some of its nodes are sent to a context, for passes that rewrite.
 class Replayer {

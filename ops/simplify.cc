@@ -52,6 +52,11 @@ class Simplifier final : public Context {
       std::ranges::transform(op.inputs.last(count), out, Share<Tensor>);
       return absl::OkStatus();
     }
+    if (op.def == kOp<"Afresh">) return parent()->Execute({kOp<"Identity">, op.inputs, {}}, out);
+    if (op.def->Has(kStateful)) return parent()->Execute(op, out);
+    if (op.def == kOp<"If"> || op.def == kOp<"While"> || op.def == kOp<"Scan">) {
+      return SimplifyBodies(op, out);
+    }
     Types types;
     TL_RETURN_IF_ERROR(InferTypes(op, types));
     if (count == 1) {
@@ -67,6 +72,15 @@ class Simplifier final : public Context {
   }
 
  private:
+  absl::Status SimplifyBodies(const Op& op, TensorRef* out) {
+    std::vector<Attr> attrs(op.attrs.begin(), op.attrs.end());
+    for (Attr& attr : attrs) {
+      if (attr.kind() != AttrKind::kFunction) continue;
+      TL_ASSIGN_OR_RETURN(attr, Simplify(attr.as_function(), nullptr));
+    }
+    return parent()->Execute({op.def, op.inputs, attrs, op.info}, out);
+  }
+
   // The input that the op would give back, if any.
   Tensor* Unchanged(const Op& op, const TensorType& type) const {
     const auto if_fits = [&](Tensor* input) { return input->type() == type ? input : nullptr; };
@@ -130,13 +144,13 @@ class Simplifier final : public Context {
 
 }  // namespace
 
-absl::StatusOr<FunctionRef> Simplify(const Function& function) {
+absl::StatusOr<FunctionRef> Simplify(const Function& function, const Backend* backend) {
   TL_ASSIGN_OR_RETURN(const Ref<Tracer> tracer, Tracer::Open(nullptr, nullptr, function.name()));
   TL_ASSIGN_OR_RETURN(const TensorRefs parameters, tracer->AddParametersOf(function));
-  TensorRefs results(function.outputs().size());
-  TL_RETURN_IF_ERROR(
-      Replay(*MakeRef<Simplifier>(*tracer), function, Borrow(parameters), results.data()));
-  return tracer->Finalize(Borrow(results));
+  TL_ASSIGN_OR_RETURN(const TensorRefs results,
+                      Replay(*MakeRef<Simplifier>(*tracer), function, Borrow(parameters)));
+  TL_ASSIGN_OR_RETURN(const FunctionRef simplified, tracer->Finalize(Borrow(results)));
+  return Prune(*simplified, backend);
 }
 
 }  // namespace tapeline

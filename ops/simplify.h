@@ -6,7 +6,7 @@
 namespace tapeline {
 
 // For a function with static shapes, no variables and no captures. Every result keeps its bits,
-// but the choices that only matter to gradients are dropped.
-absl::StatusOr<FunctionRef> Simplify(const Function& function);
+// but the choices that only matter to gradients are dropped. `backend` may be null.
+absl::StatusOr<FunctionRef> Simplify(const Function& function, const Backend* backend);
 
 }  // namespace tapeline

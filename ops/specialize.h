@@ -30,6 +30,10 @@ struct SpecializeOptions {
   std::function<bool(const Op&)> keeps;
   // Whom the result is traced for; may be null.
   const Backend* backend;
+  // Whether the marks of profile ranges stay.
+  bool keeps_ranges = false;
+  // Whether only the types of the result matter, so that it may keep external ops.
+  bool only_types = false;
 };
 
 struct Specialized {
@@ -45,5 +49,9 @@ struct Specialized {
 absl::StatusOr<Specialized> Specialize(const Function& function,
                                        absl::Span<const InputFacts> inputs,
                                        const SpecializeOptions& options);
+
+// The same function for inputs of these types, so that its outputs' shapes are known. It is only
+// good for asking that.
+absl::StatusOr<FunctionRef> Retype(const Function& function, TensorSpan examples, Context& folder);
 
 }  // namespace tapeline

@@ -38,6 +38,11 @@ class Tracer final : public Context {
   // A Call is inlined. Handles that are not this trace's symbols are captured.
   absl::Status Execute(const Op& op, TensorRef* out) override;
 
+  // The symbol for a handle, which is captured if it is not one.
+  absl::StatusOr<Tensor*> Resolve(Tensor& handle);
+  // Appends the op as it is.
+  absl::Status Record(const Op& op, TensorRef* out);
+
   // With `lifted`, the captures are moved there and become ordinary trailing parameters.
   absl::StatusOr<FunctionRef> Finalize(TensorSpan outputs, TensorRefs* lifted = nullptr);
 
@@ -46,10 +51,8 @@ class Tracer final : public Context {
   const Context* outer() const override { return outer_.get(); }
 
   absl::Status CheckOpen() const;
-  absl::Status Record(const Op& op, TensorRef* out);
   Tensor* NewValue(TensorType type, bool is_variable);
   absl::StatusOr<Tensor*> NewInput(const std::string& name, TensorType type, bool is_variable);
-  absl::StatusOr<Tensor*> Resolve(Tensor& handle);
   bool Encloses(uint64_t trace) const;
   std::string UniqueName(const std::string& wanted);
   absl::Status Tell(const absl::Status& from_backend);

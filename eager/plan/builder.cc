@@ -123,14 +123,19 @@ absl::Status PlanBuilder::AddStep(std::unique_ptr<Step> step, TensorSpan inputs,
                                   TensorRef* out) {
   const int index = static_cast<int>(steps_.size());
   std::vector<Operand> operands;
-  for (Tensor* input : inputs) operands.push_back(OperandOf(*input));
+  std::vector<TensorType> input_types;
+  for (Tensor* input : inputs) {
+    operands.push_back(OperandOf(*input));
+    input_types.push_back(input->type());
+  }
   for (const TensorType& type : types) {
     *out = NewValue(type);
     buffers_.back().producer = index;
     operands.push_back(OperandOf(**out++));
   }
   for (const Operand& operand : operands) buffers_[operand.buffer].last_use = index;
-  steps_.push_back({std::move(step), std::move(operands), inputs.size(), std::move(traits)});
+  steps_.push_back({std::move(step), std::move(operands), inputs.size(), std::move(input_types),
+                    std::move(traits)});
   return absl::OkStatus();
 }
 

@@ -38,9 +38,10 @@ class PlanBuilder final : public KernelContext {
   absl::Status CheckOperands(TensorSpan handles) const;
   void Keep(Ref<const Object> object) { plan_.kept_.push_back(std::move(object)); }
 
-  // The last outputs are new values for the inputs in `updated`. A call may pass one buffer for
-  // both: it is then overwritten only after its last read, and after every step that can fail.
-  absl::StatusOr<Plan> Finish(TensorSpan outputs, absl::Span<const int> updated);
+  // `replaces` is empty, or has for each output the input that it is a new value for, or -1. A call
+  // may pass one buffer for both: it is then overwritten only after its last read, and after every
+  // step that can fail.
+  absl::StatusOr<Plan> Finish(TensorSpan outputs, absl::Span<const int> replaces);
 
  private:
   class Value;
@@ -61,6 +62,7 @@ class PlanBuilder final : public KernelContext {
     std::unique_ptr<Step> step;
     std::vector<Operand> operands;
     size_t num_inputs;
+    std::vector<TensorType> input_types;
     StepTraits traits;
   };
   // Bases are numbered only at the end, when the number of outputs is known.
@@ -75,7 +77,7 @@ class PlanBuilder final : public KernelContext {
   Operand OperandOf(Tensor& handle);
   absl::StatusOr<TensorRef> CopyOf(Tensor& value);
   bool MayOverwrite(int target, int source) const;
-  absl::Status BindOutputs(TensorSpan outputs, absl::Span<const int> updated);
+  absl::Status BindOutputs(TensorSpan outputs, absl::Span<const int> replaces);
   size_t PlaceValues(int base, size_t start);
 
   const Backend& backend_;

@@ -8,6 +8,9 @@
 #include "eager/dense.h"
 #include "eager/plan/builder.h"
 #include "eager/variable.h"
+#include "ops/outline.h"
+#include "ops/profile.h"
+#include "ops/replay.h"
 
 namespace tapeline {
 namespace {
@@ -29,6 +32,36 @@ void DescribePacking(const View& view, InputFacts& facts) {
   facts.stored = std::move(stored);
   facts.perm = std::move(perm);
 }
+
+// Profile ranges cut a function into pieces, so that no kernel spans two of them.
+absl::Status CompileInto(PlanBuilder& builder, const Function& function, TensorSpan inputs,
+                         TensorRef* out) {
+  const Backend& backend = builder.backend();
+  if (std::ranges::any_of(function.nodes(), IsRangeMarker)) {
+    std::vector<bool> barriers;
+    for (const Node& node : function.nodes()) barriers.push_back(IsRangeMarker(node));
+    TL_ASSIGN_OR_RETURN(const FunctionRef outline, Outline(function, barriers, &backend, false));
+    return Replay(builder, *outline, inputs, out);
+  }
+  TL_ASSIGN_OR_RETURN(const FunctionRef traced, function.backend() == &backend ? Share(&function) : Prune(function, &backend));
+  // A backend's kernels are written for row-major inputs.
+  TensorRefs operands;
+  for (Tensor* input : inputs) {
+    TL_ASSIGN_OR_RETURN(operands.emplace_back(), Contiguous(builder, *input));
+  }
+  const absl::Span<TensorRef> outputs(out, function.outputs().size());
+  TL_RETURN_IF_ERROR(traced->trace()->Compile(builder, Borrow(operands), outputs));
+  const auto fits = [](const TensorRef& given, const Tensor* wanted) {
+    return given && given->type() == wanted->type();
+  };
+  if (std::ranges::equal(outputs, function.outputs(), fits)) return absl::OkStatus();
+  return Error(absl::StatusCode::kInternal, "backend '", backend.name(),
+               "' gave outputs of the wrong types");
+}
+
+const DefinePlanHandler kCall("Call", [](PlanBuilder& builder, const Op& op, TensorRef* out) {
+  return CompileInto(builder, op.attr(0).as_function(), op.inputs, out);
+});
 
 }  // namespace
 
@@ -55,14 +88,16 @@ std::vector<InputFacts> FactsOf(const Function& function, TensorSpan operands, b
 }
 
 absl::StatusOr<Specialized> SpecializeFor(const Backend& backend, const Function& function,
-                                          absl::Span<const InputFacts> inputs) {
+                                          absl::Span<const InputFacts> inputs, bool keeps_ranges) {
   const auto keeps = [&](const Op& op) { return RunsOnKernel(op) && !backend.WantsDecomposed(op); };
-  return Specialize(function, inputs, {EagerContext::Default(), keeps, &backend});
+  return Specialize(
+      function, inputs,
+      {EagerContext::Default(), keeps, keeps_ranges ? nullptr : &backend, keeps_ranges});
 }
 
-absl::StatusOr<Plan> CompilePlan(const Function& specialized, TensorSpan constants,
-                                 absl::Span<const int> updated) {
-  const auto builder = MakeRef<PlanBuilder>(*specialized.backend());
+absl::StatusOr<Plan> CompilePlan(const Backend& backend, const Function& specialized,
+                                 TensorSpan constants, absl::Span<const int> replaces) {
+  const auto builder = MakeRef<PlanBuilder>(backend);
   TensorRefs inputs;
   for (const Tensor* input :
        specialized.inputs().first(specialized.inputs().size() - constants.size())) {
@@ -72,26 +107,21 @@ absl::StatusOr<Plan> CompilePlan(const Function& specialized, TensorSpan constan
     TL_ASSIGN_OR_RETURN(inputs.emplace_back(), Contiguous(EagerContext::Default(), *constant));
   }
   TensorRefs outputs(specialized.outputs().size());
-  TL_RETURN_IF_ERROR(
-      specialized.trace()->Compile(*builder, Borrow(inputs), absl::MakeSpan(outputs)));
-  const auto fits = [](const TensorRef& given, const Tensor* wanted) {
-    return given && given->type() == wanted->type();
-  };
-  if (!std::ranges::equal(outputs, specialized.outputs(), fits)) {
-    return Error(absl::StatusCode::kInternal, "backend '", specialized.backend()->name(),
-                 "' gave outputs of the wrong types");
-  }
-  return builder->Finish(Borrow(outputs), updated);
+  TL_RETURN_IF_ERROR(CompileInto(*builder, specialized, Borrow(inputs), outputs.data()));
+  return builder->Finish(Borrow(outputs), replaces);
 }
 
 absl::StatusOr<Ref<const Compiled>> Compiled::Make(const Function& function,
-                                                   absl::Span<const InputFacts> inputs) {
+                                                   absl::Span<const InputFacts> inputs,
+                                                   bool keeps_ranges) {
+  const Backend& backend = *function.backend();
   TL_ASSIGN_OR_RETURN(Specialized specialized,
-                      SpecializeFor(*function.backend(), function, inputs));
+                      SpecializeFor(backend, function, inputs, keeps_ranges));
   auto compiled = MakeRef<Compiled>();
-  TL_ASSIGN_OR_RETURN(
-      compiled->plan_,
-      CompilePlan(*specialized.function, Borrow(specialized.constants), specialized.written));
+  const auto replaces = Joined<std::vector<int>>(std::vector<int>(function.outputs().size(), -1),
+                                                 specialized.written);
+  TL_ASSIGN_OR_RETURN(compiled->plan_, CompilePlan(backend, *specialized.function,
+                                                   Borrow(specialized.constants), replaces));
   for (Tensor* output : specialized.function->outputs().first(function.outputs().size())) {
     compiled->outputs_.push_back(Share(output));
   }
@@ -107,7 +137,8 @@ absl::StatusOr<Ref<const Compiled>> Compiled::Make(const Function& function,
   return Ref<const Compiled>(std::move(compiled));
 }
 
-absl::Status Compiled::Call(EagerContext& context, TensorSpan operands, TensorRef* out) const {
+absl::Status Compiled::Call(const Frame& frame, TensorSpan operands, TensorRef* out) const {
+  EagerContext& context = frame.context;
   Scratch workspace;
   TL_RETURN_IF_ERROR(workspace.Reserve(plan_.workspace_bytes(), context.budget()));
   void** buffer = Plan::Buffers(workspace.data());
@@ -126,14 +157,19 @@ absl::Status Compiled::Call(EagerContext& context, TensorSpan operands, TensorRe
     if (!*out) return OutOfMemory(output->view().bytes(), context.budget());
     *buffer++ = (*out++)->view().data;
   }
-  if (!has_variables_) return plan_.Run(workspace.data(), context.frame());
+  if (frame.profile) {
+    size_t bytes = plan_.workspace_bytes();
+    for (const TensorRef& output : outputs_) bytes += output->view().bytes();
+    frame.profile->AddBytes(static_cast<int64_t>(bytes));
+  }
+  if (!has_variables_) return plan_.Run(workspace.data(), frame);
   absl::InlinedVector<TensorRef, 32> held(operands.size());
-  return Run(context, operands, workspace.data(), held.data());
+  return Run(frame, operands, workspace.data(), held.data());
 }
 
-absl::Status Compiled::Run(EagerContext& context, TensorSpan operands, char* workspace,
+absl::Status Compiled::Run(const Frame& frame, TensorSpan operands, char* workspace,
                            TensorRef* held) const {
-  if (!has_variables_) return plan_.Run(workspace, context.frame());
+  if (!has_variables_) return plan_.Run(workspace, frame);
   void** inputs = Plan::Buffers(workspace);
   void** updates = inputs + operands.size() + outputs_.size();
   // Old values are freed after the locks, since that may run the host's destructors.
@@ -147,11 +183,11 @@ absl::Status Compiled::Run(EagerContext& context, TensorSpan operands, char* wor
     const Tensor& value = *Variable::From(*operands[i]).value();
     inputs[i] = value.view().data;
     if (!Dense::IsWritable(value)) {
-      TL_ASSIGN_OR_RETURN(held[i], Dense::New(value.dtype(), value.dims(), context.budget()));
+      TL_ASSIGN_OR_RETURN(held[i], Dense::New(value.dtype(), value.dims(), frame.context.budget()));
     }
     *updates++ = held[i] ? held[i]->view().data : inputs[i];
   }
-  TL_RETURN_IF_ERROR(plan_.Run(workspace, context.frame()));
+  TL_RETURN_IF_ERROR(plan_.Run(workspace, frame));
   for (const int i : written_) {
     if (held[i]) std::swap(Variable::From(*operands[i]).value(), held[i]);
   }

@@ -11,11 +11,13 @@ namespace tapeline {
 
 // Specialises a function for its backend, keeping the composites that are best left to a kernel.
 absl::StatusOr<Specialized> SpecializeFor(const Backend& backend, const Function& function,
-                                          absl::Span<const InputFacts> inputs);
+                                          absl::Span<const InputFacts> inputs,
+                                          bool keeps_ranges = false);
 
-// Has the backend compile a specialised function. Its last inputs are bound to `constants`.
-absl::StatusOr<Plan> CompilePlan(const Function& specialized, TensorSpan constants,
-                                 absl::Span<const int> updated);
+// Has the backend compile a specialised function. Its last inputs are bound to `constants`, and
+// `replaces` is as for PlanBuilder::Finish.
+absl::StatusOr<Plan> CompilePlan(const Backend& backend, const Function& specialized,
+                                 TensorSpan constants, absl::Span<const int> replaces);
 
 // What a call with these operands is compiled for. With `by_layout`, a transposed or broadcast
 // operand is taken as it lies in memory, and not copied.
@@ -29,7 +31,8 @@ inline bool IsOpFailure(const absl::Status& status) {
 class Compiled final : public Object {
  public:
   static absl::StatusOr<Ref<const Compiled>> Make(const Function& function,
-                                                  absl::Span<const InputFacts> inputs);
+                                                  absl::Span<const InputFacts> inputs,
+                                                  bool keeps_ranges = false);
 
   const Plan& plan() const { return plan_; }
   // Symbols with the types of the function's outputs.
@@ -37,13 +40,12 @@ class Compiled final : public Object {
 
   // Runs on the operands that the facts were taken from, or ones like them. After a failure no
   // variable has changed.
-  absl::Status Call(EagerContext& context, TensorSpan operands, TensorRef* out) const;
+  absl::Status Call(const Frame& frame, TensorSpan operands, TensorRef* out) const;
 
   // The same, once the caller has put the addresses of the tensor inputs and of the outputs in the
   // workspace. Only the variables among `operands` are looked at. `held` has a null entry for each
   // operand, and is left so.
-  absl::Status Run(EagerContext& context, TensorSpan operands, char* workspace,
-                   TensorRef* held) const;
+  absl::Status Run(const Frame& frame, TensorSpan operands, char* workspace, TensorRef* held) const;
 
  private:
   Plan plan_;

@@ -33,8 +33,7 @@ bool PlanBuilder::MayOverwrite(int target, int source) const {
 }
 
 // A value is computed straight into the caller's buffer where it can be, and copied otherwise.
-absl::Status PlanBuilder::BindOutputs(TensorSpan outputs, absl::Span<const int> updated) {
-  const size_t first_update = outputs.size() - updated.size();
+absl::Status PlanBuilder::BindOutputs(TensorSpan outputs, absl::Span<const int> replaces) {
   const auto is_free = [&](Tensor& value) {
     const Operand operand = OperandOf(value);
     return operand.is_whole && buffers_[operand.buffer].address.base == kUnplaced;
@@ -45,30 +44,34 @@ absl::Status PlanBuilder::BindOutputs(TensorSpan outputs, absl::Span<const int> 
     buffers_[buffer].address = {static_cast<int>(inputs_.size() + index), 0};
     return absl::OkStatus();
   };
-  for (size_t i = 0; i < first_update; ++i) {
-    TL_RETURN_IF_ERROR(bind(i, *outputs[i], is_free(*outputs[i])));
+  std::vector<std::pair<size_t, TensorRef>> updates;
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    Tensor& value = *outputs[i];
+    if (replaces.empty() || replaces[i] < 0) {
+      TL_RETURN_IF_ERROR(bind(i, value, is_free(value)));
+      continue;
+    }
+    // Every read of an input that may be overwritten has to come before the final copies.
+    const int buffer = OperandOf(value).buffer;
+    const bool is_input = buffers_[buffer].producer < 0 && !value.is_dense();
+    TL_ASSIGN_OR_RETURN(TensorRef update, is_input ? CopyOf(value) : Share(&value));
+    updates.emplace_back(i, std::move(update));
   }
-
-  // Every read of an input that may be overwritten has to come before the final copies.
-  TensorRefs updates;
-  for (Tensor* value : outputs.subspan(first_update)) {
-    const int buffer = OperandOf(*value).buffer;
-    const bool is_input = buffers_[buffer].producer < 0 && !value->is_dense();
-    TL_ASSIGN_OR_RETURN(updates.emplace_back(), is_input ? CopyOf(*value) : Share(value));
-  }
+  plan_.first_update_ = steps_.size();
   int last_failure = -1;
   for (int i = 0; i < std::ssize(steps_); ++i) {
     if (steps_[i].traits.can_fail) last_failure = i;
   }
-  for (size_t i = 0; i < updates.size(); ++i) {
-    const int source = inputs_[updated[i]];
-    const int target = OperandOf(*updates[i]).buffer;
+  for (const auto& [index, value] : updates) {
+    const int source = inputs_[replaces[index]];
+    const int target = OperandOf(*value).buffer;
     const int producer = buffers_[target].producer;
     const int last_read = buffers_[source].last_use;
     const bool in_place =
-        is_free(*updates[i]) && producer > last_failure &&
+        is_free(*value) && producer > last_failure &&
         (last_read < producer || (last_read == producer && MayOverwrite(target, source)));
-    TL_RETURN_IF_ERROR(bind(first_update + i, *updates[i], in_place));
+    if (in_place) plan_.first_update_ = std::min<size_t>(plan_.first_update_, producer);
+    TL_RETURN_IF_ERROR(bind(index, *value, in_place));
   }
   return absl::OkStatus();
 }
@@ -108,9 +111,9 @@ size_t PlanBuilder::PlaceValues(int base, size_t start) {
   return arena.size();
 }
 
-absl::StatusOr<Plan> PlanBuilder::Finish(TensorSpan outputs, absl::Span<const int> updated) {
+absl::StatusOr<Plan> PlanBuilder::Finish(TensorSpan outputs, absl::Span<const int> replaces) {
   TL_RETURN_IF_ERROR(CheckOperands(outputs));
-  TL_RETURN_IF_ERROR(BindOutputs(outputs, updated));
+  TL_RETURN_IF_ERROR(BindOutputs(outputs, replaces));
   size_t most_operands = 0;
   size_t scratch_bytes = 0;
   for (const PendingStep& step : steps_) {
@@ -130,7 +133,8 @@ absl::StatusOr<Plan> PlanBuilder::Finish(TensorSpan outputs, absl::Span<const in
       plan_.addresses_.push_back(
           {base == kConstant ? workspace + 1 : base, offset + operand.offset});
     }
-    plan_.entries_.push_back({std::move(step.step), step.operands.size()});
+    plan_.entries_.push_back(
+        {std::move(step.step), step.operands.size(), std::move(step.input_types)});
   }
   steps_.clear();
   return std::move(plan_);

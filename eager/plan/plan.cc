@@ -1,6 +1,19 @@
 #include "eager/plan/plan.h"
 
+#include "absl/strings/str_join.h"
+#include "ops/profile.h"
+
 namespace tapeline {
+
+absl::Status Cancellation::Cancelled() { return absl::CancelledError("the call was cancelled"); }
+
+[[gnu::noinline]] absl::Status Plan::RunProfiled(const Entry& entry, void* const* operands,
+                                                 char* scratch, const Frame& frame) const {
+  const auto append = [](std::string* out, const TensorType& type) { out->append(ToString(type)); };
+  const ScopedEvent event(entry.step->name().empty() ? nullptr : frame.profile, entry.step->name(),
+                          absl::StrJoin(entry.input_types, ", ", append));
+  return entry.step->Run(operands, scratch, frame);
+}
 
 absl::Status Plan::Run(char* workspace, const Frame& frame) const {
   void** bases = Buffers(workspace);
@@ -9,12 +22,16 @@ absl::Status Plan::Run(char* workspace, const Frame& frame) const {
   bases[own + 1] = nullptr;
   void** operands = bases + own + 2;
   const Address* address = addresses_.data();
+  char* const scratch = workspace + scratch_offset_;
+  const Entry* const first_update = entries_.data() + first_update_;
   for (const Entry& entry : entries_) {
+    if (&entry <= first_update) TL_RETURN_IF_ERROR(frame.cancellation.Check());
     for (size_t i = 0; i < entry.num_operands; ++i, ++address) {
       operands[i] = reinterpret_cast<void*>(reinterpret_cast<intptr_t>(bases[address->base]) +
                                             address->offset);
     }
-    TL_RETURN_IF_ERROR(entry.step->Run(operands, workspace + scratch_offset_, frame));
+    TL_RETURN_IF_ERROR(frame.profile ? RunProfiled(entry, operands, scratch, frame)
+                                     : entry.step->Run(operands, scratch, frame));
   }
   return absl::OkStatus();
 }

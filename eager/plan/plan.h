@@ -2,21 +2,45 @@
 // call brings its own workspace, so many threads can run one at once.
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "core/object.h"
 #include "core/status.h"
+#include "core/tensor.h"
 #include "eager/allocator.h"
 #include "eager/threads.h"
 
 namespace tapeline {
 
+class EagerContext;
+class Profile;
+
+// Tells whether an eager context has been cancelled since this was made.
+class Cancellation {
+ public:
+  explicit Cancellation(const std::atomic<uint32_t>& count)
+      : count_(&count), seen_(count.load(std::memory_order_relaxed)) {}
+
+  absl::Status Check() const {
+    return count_->load(std::memory_order_relaxed) == seen_ ? absl::OkStatus() : Cancelled();
+  }
+
+ private:
+  [[gnu::cold]] static absl::Status Cancelled();
+
+  const std::atomic<uint32_t>* count_;
+  uint32_t seen_;
+};
+
 // What one call gives to its steps.
 struct Frame {
+  EagerContext& context;
   Threads threads;
-  Budget* budget;
+  Cancellation cancellation;
+  Profile* profile;  // may be null
 };
 
 class Step {
@@ -24,7 +48,7 @@ class Step {
   explicit Step(std::string name) : name_(std::move(name)) {}
   virtual ~Step() = default;
 
-  // The types of the ops that it stands for.
+  // The types of the ops that it stands for; empty if a profile should not show it.
   const std::string& name() const { return name_; }
 
   // `operands` has the address of each input and then of each output. `scratch` is as large as the
@@ -58,13 +82,19 @@ class Plan {
   struct Entry {
     std::unique_ptr<Step> step;
     size_t num_operands;
+    std::vector<TensorType> input_types;
   };
+
+  absl::Status RunProfiled(const Entry& entry, void* const* operands, char* scratch,
+                           const Frame& frame) const;
 
   std::vector<Ref<const Object>> kept_;  // constants and generated code
   std::vector<Entry> entries_;
   std::vector<Address> addresses_;
   std::vector<char> reads_input_;
   size_t num_outputs_ = 0;
+  // From this step on variables are being overwritten, so a call can no longer be cancelled.
+  size_t first_update_ = 0;
   // The workspace holds the bases, a step's operands, its scratch memory, and the values.
   size_t scratch_offset_ = 0;
   size_t workspace_bytes_ = 0;

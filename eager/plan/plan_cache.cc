@@ -1,10 +1,12 @@
-// Calling a function eagerly: finding or making its plan, and explaining a failure.
+#include "eager/plan/plan_cache.h"
+
 #include <algorithm>
 #include <mutex>
 
 #include "absl/container/flat_hash_map.h"
 #include "eager/plan/compiled.h"
-#include "ops/expansion.h"
+#include "ops/outline.h"
+#include "ops/profile.h"
 
 namespace tapeline {
 namespace {
@@ -54,9 +56,10 @@ class PlanCache final : public Object {
 
   // Null means that this call should run op by op.
   absl::StatusOr<Ref<const Compiled>> Find(const Function& function, TensorSpan operands,
-                                           bool is_ordinary) {
+                                           bool is_ordinary, bool keeps_ranges, Profile* profile) {
     const std::vector<InputFacts> inputs = FactsOf(function, operands, /*by_layout=*/true);
-    const Key key = KeyOf(inputs);
+    Key key = KeyOf(inputs);
+    key.push_back(keeps_ranges ? 1 : 0);
     Ref<const Compiled> evicted;
     std::unique_lock lock(mutex_);
     if (!entries_.contains(key)) evicted = MakeRoom();
@@ -69,7 +72,8 @@ class PlanCache final : public Object {
     entry.is_claimed = true;
     lock.unlock();
 
-    absl::StatusOr<Ref<const Compiled>> compiled = Compiled::Make(function, inputs);
+    const ScopedEvent event(profile, "compile");
+    absl::StatusOr<Ref<const Compiled>> compiled = Compiled::Make(function, inputs, keeps_ranges);
     lock.lock();
     const auto found = entries_.find(key);
     if (!compiled.ok()) {
@@ -115,31 +119,33 @@ class PlanCache final : public Object {
   int64_t evictions_ = 0;
 };
 
-absl::Status Call(EagerContext& context, const Op& op, TensorRef* out) {
-  const Function& function = op.attr(0).as_function();
-  const bool rolls_back = op.attr(1).as_bool();
-  TL_RETURN_IF_ERROR(function.CheckInputs(op.inputs));
-  if (!function.backend()) return Expand(context, op, out);
+bool HasRanges(const Function& function) {
+  return std::ranges::any_of(function.nodes(), [](const Node& node) {
+    return IsRangeMarker(node) || std::ranges::any_of(node.attrs, [](const Attr& attr) {
+             return attr.kind() == AttrKind::kFunction && !attr.is_list() &&
+                    HasRanges(attr.as_function());
+           });
+  });
+}
 
+}  // namespace
+
+absl::StatusOr<bool> TryCompiledCall(const Frame& frame, const Function& function,
+                                     TensorSpan operands, TensorRef* out) {
   auto& cache = function.cache<PlanCache>(Function::kPlans);
-  const bool is_ordinary = IsOrdinary(function, op.inputs);
+  const bool keeps_ranges = frame.profile && HasRanges(function);
+  const bool is_ordinary = !keeps_ranges && IsOrdinary(function, operands);
   const Compiled* compiled = is_ordinary ? cache.ordinary() : nullptr;
   Ref<const Compiled> found;
   if (!compiled) {
-    TL_ASSIGN_OR_RETURN(found, cache.Find(function, op.inputs, is_ordinary));
+    TL_ASSIGN_OR_RETURN(found,
+                        cache.Find(function, operands, is_ordinary, keeps_ranges, frame.profile));
     compiled = found.get();
+    if (!compiled) return false;
   }
-  if (compiled) {
-    absl::Status status = compiled->Call(context, op.inputs, out);
-    if (!IsOpFailure(status)) return status;
-  }
-  // Nothing has happened yet, so the ops can be run one by one, to the same effects and the same
-  // error as eagerly.
-  if (rolls_back) return absl::AbortedError("the compiled call was not made, or was rolled back");
-  return Expand(context, op, out);
+  absl::Status status = compiled->Call(frame, operands, out);
+  if (status.ok() || IsOpFailure(status)) return status.ok();
+  return status;
 }
 
-const DefineEagerHandler kCall("Call", Call);
-
-}  // namespace
 }  // namespace tapeline

@@ -2,6 +2,7 @@
 
 #include "eager/dense.h"
 #include "ops/replay.h"
+#include "ops/rewrite.h"
 
 namespace tapeline {
 namespace {
@@ -35,7 +36,7 @@ absl::StatusOr<std::unique_ptr<Prepared>> Prepared::Make(EagerContext& context,
       return InvalidArgument("input '", function.input_name(i), "' of function '", function.name(),
                              "' needs a concrete example");
     }
-    if (is_buffer) operand = MakeRef<Symbol>(operand->type(), false, 0, 0);
+    if (is_buffer) operand = Placeholder(operand->type());
   }
   prepared->context_ = Share(&context);
   prepared->function_ = Share(&function);
@@ -85,7 +86,7 @@ absl::Status Prepared::Run(absl::Span<const void* const> inputs, absl::Span<void
   for (size_t i = 0; i < inputs.size(); ++i) buffers[i] = const_cast<void*>(inputs[i]);
   for (size_t i = 0; i < outputs.size(); ++i) buffers[operands_.size() + i] = outputs[i];
   absl::Status status =
-      compiled_->Run(*context_, operand_pointers_, workspace_.data(), held_.data());
+      compiled_->Run(context_->frame(nullptr), operand_pointers_, workspace_.data(), held_.data());
   return IsOpFailure(status) ? RunOpByOp(inputs, outputs) : status;
 }
 

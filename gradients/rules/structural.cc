@@ -21,6 +21,7 @@ Expr UndoSlice(const Forward& f, const Expr& g) {
 
 const DefineGradient kRules[] = {
     {"Identity", {kPassThrough}, kAnyShape},
+    {"Afresh", {kPassThrough}, kAnyShape},
     {"ReadVariable", {kPassThrough}, kAnyShape},
     {"Reshape", {{kReadsNothing, ToInputShape}}, kAnyShape},
     {"ExpandDims", {{kReadsNothing, ToInputShape}}, kAnyShape},
@@ -47,7 +48,6 @@ const DefineNotDifferentiable kStops{"Const",
                                      "IntScalar",
                                      "Shape",
                                      "StopGradient",
-                                     "NewVariable",
                                      "AssignVariable",
                                      "AssignAddVariable",
                                      "AssignSubVariable",
@@ -63,7 +63,16 @@ absl::Status RecordCustomGradient(Tape& tape, const Op& op, TensorRef* out) {
                      {.custom = Share(&op.attr(0).as_opaque<CustomRule>())});
 }
 
-const DefineTapeHandler kCustomGradient("CustomGradient", RecordCustomGradient);
+absl::Status RecordNewVariable(Tape& tape, const Op& op, TensorRef* out) {
+  TL_RETURN_IF_ERROR(tape.parent()->Execute(op, out));
+  if (!op.attr(0).as_bool()) return absl::OkStatus();
+  return tape.Record(op, {out->get()}, {.partials = {kPassThrough}});
+}
+
+const DefineTapeHandler kHandlers[] = {
+    {"CustomGradient", RecordCustomGradient},
+    {"NewVariable", RecordNewVariable},
+};
 
 }  // namespace
 }  // namespace tapeline

@@ -1,4 +1,4 @@
-// Calling a function, as an op. Tracers inline it, so no function holds one.
+// Calling a function, as an op. Tracers inline a Call, so only an outline holds one.
 #include "ops/expansion.h"
 #include "ops/replay.h"
 #include "ops/shape_rules.h"
@@ -12,6 +12,8 @@ absl::Status InferCall(const Op& op, Types& out) {
   return function.CheckInputs(op.inputs);
 }
 
+size_t CountOutputs(const Op& op) { return op.attr(0).as_function().outputs().size(); }
+
 void DecomposeCall(Expansion& e) {
   const Op& op = e.op();
   TensorRefs outputs(NumOutputs(op));
@@ -22,12 +24,18 @@ void DecomposeCall(Expansion& e) {
 }
 
 const DefineOps kOps{
+    {.signature = "Checkpoint(operands[], function: function) -> outputs[]",
+     .doc = "Runs a function, whose gradient computes it again.",
+     .traits = kPassesVariables | kInternal,
+     .infer = InferCall,
+     .decompose = DecomposeCall,
+     .count_outputs = CountOutputs},
     {.signature = "Call(operands[], function: function, rolls_back: bool = false) -> outputs[]",
      .doc = "Calls a function on its arguments and then its captures.",
      .traits = kPassesVariables | kInternal,
      .infer = InferCall,
      .decompose = DecomposeCall,
-     .count_outputs = [](const Op& op) { return op.attr(0).as_function().outputs().size(); }},
+     .count_outputs = CountOutputs},
 };
 
 }  // namespace

@@ -41,8 +41,8 @@ void DecomposeAssignSlice(Expansion& e) {
 }
 
 const DefineOps kOps{
-    {.signature = "NewVariable(initial)",
-     .doc = "A new variable.",
+    {.signature = "NewVariable(initial, differentiable: bool = false)",
+     .doc = "A new variable. If it is differentiable, its gradient flows on to `initial`.",
      .traits = kStateful | kInternal,
      .infer = LikeFirstInput<>},
     {.signature = "ReadVariable(variable: var)",

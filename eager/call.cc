@@ -1,0 +1,123 @@
+// Calling a function eagerly. A plan does all or nothing, so what cannot be undone stays outside
+// it, and a failure is explained by running the ops one by one.
+#include <algorithm>
+#include <mutex>
+
+#include "eager/eager_context.h"
+#include "eager/plan/plan_cache.h"
+#include "ops/expansion.h"
+#include "ops/outline.h"
+#include "ops/profile.h"
+#include "ops/replay.h"
+#include "ops/rewrite.h"
+
+namespace tapeline {
+namespace {
+
+// The ops that cannot be undone, and the marks of the scopes that are open at one.
+std::vector<bool> Barriers(const Function& function) {
+  std::vector<bool> barriers;
+  std::vector<size_t> open;
+  for (const Node& node : function.nodes()) {
+    barriers.push_back(CannotBeUndone(node.op()));
+    if (node.def == kOp<"ScopeEnter">) open.push_back(barriers.size() - 1);
+    if (barriers.back()) {
+      for (const size_t enter : open) barriers[enter] = true;
+    }
+    if (node.def == kOp<"ScopeExit"> && !open.empty()) {
+      barriers.back() = barriers[open.back()];
+      open.pop_back();
+    }
+  }
+  return barriers;
+}
+
+// How a function with external ops is run.
+struct Arrangement {
+  // If some cannot wait: the outlines that keep effects, and that roll back.
+  FunctionRef outlines[2];
+  // Otherwise: the function without them, which gives their operands after its outputs.
+  FunctionRef quiet;
+  std::vector<const Node*> postponed;
+};
+
+absl::StatusOr<Arrangement> Arrange(const Function& function) {
+  Arrangement arrangement;
+  const std::vector<bool> barriers = Barriers(function);
+  if (std::ranges::count(barriers, true) > 0) {
+    for (const bool rolls_back : {false, true}) {
+      TL_ASSIGN_OR_RETURN(arrangement.outlines[rolls_back ? 1 : 0],
+                          Outline(function, barriers, function.backend(), rolls_back));
+    }
+    return arrangement;
+  }
+  Part part{{},
+            Joined<std::vector<Tensor*>>(function.inputs()),
+            Joined<std::vector<Tensor*>>(function.outputs())};
+  for (int i = 0; i < std::ssize(function.nodes()); ++i) {
+    const Node& node = function.nodes()[i];
+    if (node.def->Has(kExternal)) {
+      arrangement.postponed.push_back(&node);
+      part.outputs.insert(part.outputs.end(), node.inputs.begin(), node.inputs.end());
+    } else {
+      part.nodes.push_back(i);
+    }
+  }
+  TL_ASSIGN_OR_RETURN(arrangement.quiet,
+                      Extractor(function).Trace(part, function.backend(), function.name()));
+  return arrangement;
+}
+
+struct ArrangementCache final : Object {
+  std::once_flag once;
+  absl::StatusOr<Arrangement> arrangement;
+};
+
+// Gives false, with nothing done, as TryCompiledCall does.
+absl::StatusOr<bool> TryExternalCall(EagerContext& context, const Op& op, TensorRef* out) {
+  const Function& function = op.attr(0).as_function();
+  auto& cache = function.cache<ArrangementCache>(Function::kOutline);
+  std::call_once(cache.once, [&] { cache.arrangement = Arrange(function); });
+  TL_RETURN_IF_ERROR(cache.arrangement.status());
+  const auto& [outlines, quiet, postponed] = *cache.arrangement;
+  const Ref<Context> observed = Profiler::For(context, op);
+  const size_t count = function.outputs().size();
+  if (!quiet) {
+    TL_RETURN_IF_ERROR(Replay(*observed, *outlines[op.attr(1).as_int()], op.inputs, out));
+    TL_RETURN_IF_ERROR(MakeDistinct(context, op, {out, count}));
+    return true;
+  }
+  TensorRefs results(quiet->outputs().size());
+  TL_ASSIGN_OR_RETURN(const bool has_run, TryCompiledCall(context.frame(op.profile), *quiet,
+                                                          op.inputs, results.data()));
+  if (!has_run) return false;
+  const TensorPointers all = Borrow(results);
+  TensorSpan operands = TensorSpan(all).subspan(count);
+  for (const Node* node : postponed) {
+    Op late = node->op();
+    late.inputs = operands.first(node->inputs.size());
+    operands.remove_prefix(late.inputs.size());
+    TL_RETURN_IF_ERROR(observed->Execute(late, nullptr));
+  }
+  std::copy_n(results.begin(), count, out);
+  return true;
+}
+
+absl::Status CallEagerly(EagerContext& context, const Op& op, TensorRef* out) {
+  const Function& function = op.attr(0).as_function();
+  TL_RETURN_IF_ERROR(function.CheckInputs(op.inputs));
+  if (function.backend()) {
+    TL_ASSIGN_OR_RETURN(const bool has_run,
+                        function.is_external() ? TryExternalCall(context, op, out)
+                                               : TryCompiledCall(context.frame(op.profile), function, op.inputs, out));
+    if (has_run) return absl::OkStatus();
+  }
+  if (op.attr(1).as_bool())
+    return absl::AbortedError("the compiled call was not made, or was rolled back");
+  return Expand(*Profiler::For(context, op), op, out);
+}
+
+const DefineEagerHandler kCall("Call", CallEagerly);
+
+}  // namespace
+}  // namespace tapeline

@@ -1,0 +1,151 @@
+// Gradients that run their op's functions again: those of If, While, Checkpoint and LoopVjp.
+//
+// A variable is recorded by its value from before the op, and the second run works on a copy of it.
+#include <functional>
+
+#include "gradients/deferred.h"
+#include "ops/control_flow.h"
+#include "ops/dispatch.h"
+#include "ops/replay.h"
+#include "ops/rewrite.h"
+
+namespace tapeline {
+namespace {
+
+class RecomputingRule final : public CustomRule {
+ public:
+  // `send` sends the gradient. It is given the op's operands from `first` on.
+  using Send = std::function<Exprs(const Forward& f, VjpCall vjp)>;
+  RecomputingRule(Ref<const GradientRegistry> registry, size_t first, Send send)
+      : registry_(std::move(registry)), first_(first), send_(std::move(send)) {}
+
+  Reads reads() const override { return kReadsInputs; }
+
+  absl::Status Apply(const Forward& f, const Exprs& output_grads,
+                     Exprs& input_grads) const override {
+    const VjpCall vjp(f, first_, output_grads, registry_);
+    vjp.Scatter(send_(f, vjp), input_grads);
+    return f.builder().status();
+  }
+
+ private:
+  Ref<const GradientRegistry> registry_;
+  size_t first_;
+  Send send_;
+};
+
+absl::StatusOr<TensorRefs> Snapshots(Tape& tape, TensorSpan operands) {
+  TensorRefs values;
+  for (Tensor* operand : operands) {
+    TL_ASSIGN_OR_RETURN(values.emplace_back(), ValueOf(tape, *operand));
+  }
+  return values;
+}
+
+absl::Status RecordAs(Tape& tape, const Op& op, const TensorRefs& values, TensorRef* out,
+                      size_t first, RecomputingRule::Send send) {
+  const TensorPointers inputs = Borrow(values);
+  return tape.Record({op.def, inputs, op.attrs, op.info}, Borrow({out, NumOutputs(op)}),
+                     {.custom = MakeRef<RecomputingRule>(tape.registry(), first, std::move(send))});
+}
+
+absl::Status RunAndRecord(Tape& tape, const Op& op, TensorRef* out, size_t first,
+                          RecomputingRule::Send send) {
+  TL_ASSIGN_OR_RETURN(const TensorRefs values, Snapshots(tape, op.inputs));
+  TL_RETURN_IF_ERROR(tape.parent()->Execute(op, out));
+  return RecordAs(tape, op, values, out, first, std::move(send));
+}
+
+// Turns a failure into the builder's.
+FunctionRef OrFail(const Forward& f, absl::StatusOr<FunctionRef> function) {
+  f.builder().Fail(function.status());
+  return std::move(function).value_or(nullptr);
+}
+
+absl::Status RecordCheckpoint(Tape& tape, const Op& op, TensorRef* out) {
+  return RunAndRecord(tape, op, out, 0, [](const Forward& f, VjpCall vjp) {
+    for (Expr& input : vjp.inputs) input = Call<"Afresh">(input);
+    return vjp.Send(f.builder(), *kOp<"Vjp">, f.attr(0).as_function());
+  });
+}
+
+absl::Status RecordIf(Tape& tape, const Op& op, TensorRef* out) {
+  return RunAndRecord(tape, op, out, 1, [](const Forward& f, const VjpCall& vjp) {
+    const FunctionRef if_true = OrFail(f, vjp.AsFunction(f.attr(kIfTrue).as_function()));
+    const FunctionRef if_false = OrFail(f, vjp.AsFunction(f.attr(kIfFalse).as_function()));
+    if (!f.builder().ok()) return Exprs();
+    return CallAll<"If">(f.input(0), vjp.inputs, vjp.seeds, if_true, if_false);
+  });
+}
+
+absl::Status RecordLoopVjp(Tape& tape, const Op& op, TensorRef* out) {
+  return RunAndRecord(tape, op, out, 0, [](const Forward& f, const VjpCall& vjp) {
+    const FunctionRef inner = OrFail(f, TraceOneOp(*kOp<"Vjp">, f));
+    return inner ? vjp.Send(f.builder(), *kOp<"LoopVjp">, *inner) : Exprs();
+  });
+}
+
+// The loop again, as a function of its operands and then its number of trips.
+absl::StatusOr<FunctionRef> AsScan(const Op& loop, Tensor& trips) {
+  const Function& condition = loop.attr(kWhileCondition).as_function();
+  const Function& body = loop.attr(kWhileBody).as_function();
+  const auto examples = Joined<TensorPointers>(body.inputs(), TensorSpan{&trips});
+  const auto trip = [&](Context& tracer, TensorSpan parameters) -> absl::StatusOr<TensorRefs> {
+    parameters.remove_suffix(1);
+    if (condition.is_stateful()) TL_RETURN_IF_ERROR(Replay(tracer, condition, parameters).status());
+    return Replay(tracer, body, parameters);
+  };
+  TL_ASSIGN_OR_RETURN(const FunctionRef step, Trace(nullptr, nullptr, body.name(), examples, trip));
+  return Trace(
+      nullptr, nullptr, body.name(), examples, [&](Context& tracer, TensorSpan parameters) {
+        return Send(tracer,
+                    {kOp<"Scan">, parameters, {step, loop.attr(kWhileCarries), 0, -1, false}});
+      });
+}
+
+// The loop counts its trips in a new first carry.
+absl::Status RecordWhile(Tape& tape, const Op& op, TensorRef* out) {
+  Types types;
+  TL_RETURN_IF_ERROR(InferTypes(op, types));
+  TL_ASSIGN_OR_RETURN(const TensorRefs values, Snapshots(tape, op.inputs));
+  Builder builder(*tape.parent());
+  const Expr zero = builder.IntScalar(0, DType::kInt64);
+  TL_RETURN_IF_ERROR(builder.status());
+  std::vector<Attr> attrs(op.attrs.begin(), op.attrs.end());
+  for (const int attr : {kWhileCondition, kWhileBody}) {
+    const Function& function = op.attr(attr).as_function();
+    const auto counting = [&](Context& tracer,
+                              TensorSpan parameters) -> absl::StatusOr<TensorRefs> {
+      TL_ASSIGN_OR_RETURN(TensorRefs outputs, Replay(tracer, function, parameters.subspan(1)));
+      Builder inner(tracer);
+      if (attr == kWhileBody)
+        outputs.insert(outputs.begin(), (inner.Borrow(parameters[0]) + 1).Take());
+      TL_RETURN_IF_ERROR(inner.status());
+      return outputs;
+    };
+    TL_ASSIGN_OR_RETURN(
+        attrs[attr],
+        Trace(nullptr, nullptr, function.name(),
+              Joined<TensorPointers>(TensorSpan{zero.get()}, function.inputs()), counting));
+  }
+  attrs[kWhileCarries] = types.size() + 1;
+  const auto operands = Joined<TensorPointers>(TensorSpan{zero.get()}, op.inputs);
+  TL_ASSIGN_OR_RETURN(const TensorRefs results,
+                      Send(*tape.parent(), {op.def, operands, attrs, op.info, false, op.profile}));
+  std::copy_n(results.begin() + 1, types.size(), out);
+  return RecordAs(tape, op, values, out, 0, [trips = results[0]](const Forward& f, VjpCall vjp) {
+    const FunctionRef scan = OrFail(f, AsScan(f.op(), *trips));
+    vjp.inputs.push_back(f.builder().Borrow(trips.get()));
+    return scan ? vjp.Send(f.builder(), *kOp<"LoopVjp">, *scan) : Exprs();
+  });
+}
+
+const DefineTapeHandler kHandlers[] = {
+    {"Checkpoint", RecordCheckpoint},
+    {"If", RecordIf},
+    {"While", RecordWhile},
+    {"LoopVjp", RecordLoopVjp},
+};
+
+}  // namespace
+}  // namespace tapeline
