@@ -21,7 +21,7 @@ foreach(cpu avx2 baseline)
 endforeach()
 
 # The rest use the C ABI alone, on each backend that is built.
-add_library(conformance_support OBJECT conformance/fixtures.cc conformance/handles.cc)
+add_library(conformance_support OBJECT conformance/bodies.cc conformance/fixtures.cc conformance/handles.cc)
 target_include_directories(conformance_support PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(conformance_support PUBLIC tapeline::tapeline GTest::gtest)
 
