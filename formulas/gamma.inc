@@ -1,11 +1,13 @@
-// The logarithm of the gamma function, and its derivatives. Positive arguments are vectorised: one
+// The logarithm of the gamma function, and its derivatives. For positive arguments, one
 // polynomial serves up to 3, and one in 1 / x^2 from there on.
 
 template <typename T>
 T SlowLgamma(T x, T /*unused*/) {
   int sign = 0;  // std::lgamma writes this to a global.
-  // In the same precision, the C library is several units off for negative numbers.
-  return static_cast<T>(sizeof(T) == sizeof(float) ? ::lgamma_r(x, &sign) : ::lgammal_r(x, &sign));
+  // Among the function's negative zeros, the C library can be five units off.
+  if (sizeof(T) == sizeof(double) && x < -2 && x > -30)
+    return static_cast<T>(::lgammal_r(x, &sign));
+  return static_cast<T>(::lgamma_r(x, &sign));
 }
 
 // The sum of (x + k)^-s over k >= 0 for positive x, by the Euler-Maclaurin formula. For s = 1,
@@ -52,11 +54,6 @@ T SlowPolygamma(T n, T x) {
 }
 
 template <Lanes V>
-inline auto IsPositiveAndFinite(V x) {
-  return (x > 0) & (x < FormatOf<V>::kInfinity);
-}
-
-template <Lanes V>
 inline V Lgamma(V x) {
   using C = CoefficientsOf<V>;
   const Wide<V> logarithm = WideLog(x);
@@ -69,19 +66,34 @@ inline V Lgamma(V x) {
   const V inverse = 1 / x;
   const V series = Fma(Polynomial(inverse * inverse, C::kLgammaFar), inverse, C::kStirling[0]);
   const V far = Fma(x - 0.5, logarithm.high - 1, Fma(x - 0.5, logarithm.low, series));
-  return Patch(!IsPositiveAndFinite(x), Select(x < 3, near, far), &SlowLgamma<ScalarOf<V>>, x, x);
+  const auto usual = (x > 0) & (x < FormatOf<V>::kInfinity);
+  return Patch(!usual, Select(x < 3, near, far), &SlowLgamma<ScalarOf<V>>, x, x);
 }
 
 template <Lanes V>
-inline V Digamma(V x) {
+inline V DigammaOfPositive(V x) {
   using C = CoefficientsOf<V>;
   const V inverse = 1 / x;
-  const V factor = Polynomial(x - 1.5, C::kDigammaNear);
-  const V near = Fma(factor, x - C::kDigammaZero[0], factor * -C::kDigammaZero[1]) / x;
+  // Below 1, digamma(x) is digamma(x + 1) - 1 / x.
+  const auto below = x < 1;
+  const V t = Select(below, x - 1, x - 2);
+  const V factor = Polynomial(t, C::kDigammaNear);
+  const V middle = Fma(factor, t - C::kDigammaZero[0], factor * -C::kDigammaZero[1]);
+  const V near = Select(below, middle - inverse, middle);
   const V series = Fma(Polynomial(inverse * inverse, C::kDigammaFar), inverse, 0.5);
   const V far = Fma(Neg(series), inverse, Log(x));
-  return Patch(!IsPositiveAndFinite(x), Select(x < 3, near, far), &SlowPolygamma<ScalarOf<V>>,
-               Splat(x, 0), x);
+  return Select(x < 3, near, far);
+}
+
+// For negative x, digamma(1 - x) - pi cot(pi x). The integers, where that has poles, give NaN.
+template <Lanes V>
+inline V Digamma(V x) {
+  const auto negative = x < 0;
+  const V direct = DigammaOfPositive(Select(negative, 1 - x, x));
+  const V fraction = x - Round(x);
+  const V reflected =
+      direct - std::numbers::pi / Angle<V>::Of(fraction * std::numbers::pi).Tangent(fraction);
+  return Select(negative, Replace(reflected, fraction == 0, FormatOf<V>::kNan), direct);
 }
 
 // The n-th derivative of digamma. The first, which gradients need, is vectorised.

@@ -72,8 +72,10 @@ struct LiteralPower {
 
   V operator()(V x) const {
     constexpr auto kInfinity = FormatOf<V>::kInfinity;
-    if constexpr (kHalves < 0) {
-      return 1 / LiteralPower<V, -kHalves>()(x);
+    if constexpr (kHalves == -1) {
+      return 1 / LiteralPower<V, 1>()(x);
+    } else if constexpr (kHalves < 0) {
+      return LiteralPower<V, -kHalves>()(1 / x);
     } else if constexpr (kHalves == 1) {
       return Replace(Sqrt(x) + 0, x == -kInfinity, kInfinity);
     } else if constexpr (kHalves == 2) {
@@ -93,5 +95,6 @@ inline bool WithLiteralExponent(double y, Use use) {
   };
   return offer(LiteralPower<V, 4>()) || offer(LiteralPower<V, 2>()) ||
          offer(LiteralPower<V, 6>()) || offer(LiteralPower<V, 1>()) ||
-         offer(LiteralPower<V, -1>()) || offer(LiteralPower<V, -2>());
+         offer(LiteralPower<V, -1>()) || offer(LiteralPower<V, -2>()) ||
+         offer(LiteralPower<V, 8>()) || offer(LiteralPower<V, -4>());
 }

@@ -21,6 +21,13 @@ struct Angle {
   // Three parts of pi / 2 are too few for these.
   auto IsHuge() const { return size > ByPrecision<V>(0x1p19, 0x1p40); }
 
+  // For an angle with the sign of `sign`.
+  V Tangent(V sign) const {
+    const auto even = IsEven();
+    const V ratio = Select(even, sine, cosine) / Select(even, cosine, sine);
+    return BitXor(ratio, BitXor(QuadrantBit(0), SignOf(sign)));
+  }
+
   V size;
   V quadrant;  // In the low bits.
   V sine;
@@ -61,8 +68,5 @@ inline V Cos(V x) {
 template <Lanes V>
 inline V Tan(V x) {
   const auto angle = Angle<V>::Of(x);
-  const auto even = angle.IsEven();
-  const V ratio = Select(even, angle.sine, angle.cosine) / Select(even, angle.cosine, angle.sine);
-  const V result = BitXor(ratio, BitXor(angle.QuadrantBit(0), SignOf(x)));
-  return Patch(angle.IsHuge(), result, &SlowTan<ScalarOf<V>>, x, x);
+  return Patch(angle.IsHuge(), angle.Tangent(x), &SlowTan<ScalarOf<V>>, x, x);
 }

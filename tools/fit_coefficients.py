@@ -14,7 +14,7 @@ import mpmath as mp  # type: ignore[import-untyped]
 mp.mp.prec = 240
 Real = Any
 GRID_POINTS = 600
-DIGAMMA_ZERO = mp.findroot(mp.digamma, 1.46)
+DIGAMMA_ZERO = mp.findroot(mp.digamma, 1.46) - 2
 STIRLING = (mp.log(2 * mp.pi) - 1) / 2
 
 
@@ -162,15 +162,13 @@ def gamma_fits(single: bool) -> list[Fit]:
     """The polynomials of lgamma and its derivatives, on either side of x = 3."""
 
     def far(name: str, meaning: str, terms: int, f: Callable[[Real], Real], power: float) -> Fit:
-        return Fit(
-            name, meaning, terms, 0, 1 / 9, lambda z: f(1 / mp.sqrt(z)), lambda z: z**power
-        )
+        return Fit(name, meaning, terms, 0, 1 / 9, lambda z: f(1 / mp.sqrt(z)), lambda z: z**power)
 
     def lgamma_factor(t: Real) -> Real:
         return mp.loggamma(2 + t) / (t * (t + 1))
 
     def digamma_factor(t: Real) -> Real:
-        return mp.digamma(t + 1.5) * (t + 1.5) / (t + 1.5 - DIGAMMA_ZERO)
+        return mp.digamma(2 + t) / (t - DIGAMMA_ZERO)
 
     return [
         Fit(
@@ -191,10 +189,10 @@ def gamma_fits(single: bool) -> list[Fit]:
         ),
         Fit(
             "kDigammaNear",
-            "digamma(x) = (x - kDigammaZero) P(x - 3/2) / x",
-            17 if single else 35,
-            -1.5,
-            1.5,
+            "digamma(2 + t) = (t - kDigammaZero) P(t)",
+            14 if single else 29,
+            -1,
+            1,
             digamma_factor,
             lambda t: 1 / digamma_factor(t),
         ),
@@ -240,11 +238,11 @@ def specialisation(c_type: str, digits: int) -> str:
         ("kLog10Of2", "log10(2)", mp.log10(2), 2),
         ("kTwoThirds", "2 / 3", mp.mpf(2) / 3, 2),
         ("kStirling", "(log(2 pi) - 1) / 2", STIRLING, 1),
-        ("kDigammaZero", "The positive zero of digamma", DIGAMMA_ZERO, 2),
+        ("kDigammaZero", "The zero of digamma(2 + t)", DIGAMMA_ZERO, 2),
         ("kHalfPi", "pi / 2", mp.pi / 2, 3),
     ]
     members = [
-        array(name, f"{meaning}, as a sum." if parts > 1 else f"{meaning}.", split(value, parts, digits))
+        array(name, meaning + (", as a sum." if parts > 1 else "."), split(value, parts, digits))
         for name, meaning, value, parts in constants
     ]
     for fit in fits(single) + gamma_fits(single):

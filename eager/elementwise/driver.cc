@@ -9,7 +9,7 @@ namespace tapeline {
 namespace {
 
 // For shorter rows, packing the operands costs less than a call of the loop for each row.
-constexpr int64_t kShortestRow = 32;
+constexpr int64_t kShortestRow = 48;
 // Short bursts let reading and streaming overlap.
 constexpr int64_t kStreamedBurst = 1024;
 
@@ -127,7 +127,7 @@ class TiledRun {
     const int64_t row = tile_.extents[tile_.rank - 1];
     if (row < kShortestRow) return false;
     for (int i = 0; i < count_; ++i) {
-      const bool packs_once = operands_[i].invariant && row < 8 * kShortestRow;
+      const bool packs_once = operands_[i].invariant && row <= 8 * kShortestRow;
       if (HasUsableRows(i) && !IsPacked(i) && !IsScalar(i) && !packs_once) return true;
     }
     return false;

@@ -33,14 +33,35 @@ bool IsNegative(T x) {
   return std::cmp_less(x, 0);
 }
 
-// The smallest integer divided by -1 would trap.
+template <typename T>
+T Larger(T x, T y) {
+  return x > y ? x : y;
+}
+
+template <typename T>
+T Smaller(T x, T y) {
+  return x < y ? x : y;
+}
+
+// Floats divide narrow integers exactly, and unlike integer division that vectorises.
+template <typename T>
+T TruncatedQuotient(T x, T y) {
+  if constexpr (sizeof(T) == sizeof(int64_t)) {
+    return x / y;
+  } else {
+    using Real = std::conditional_t<sizeof(T) == sizeof(int32_t), double, float>;
+    return static_cast<T>(static_cast<Real>(x) / static_cast<Real>(y));
+  }
+}
+
 template <typename T>
 std::pair<T, T> FloorDivide(T x, T y) {
-  if (std::cmp_equal(y, -1)) return {Negated(x), 0};
-  const auto quotient = static_cast<T>(x / y);
-  const auto remainder = static_cast<T>(x % y);
-  if (remainder == 0 || IsNegative(remainder) == IsNegative(y)) return {quotient, remainder};
-  return {quotient - 1, remainder + y};
+  // The smallest integer divided by -1 would trap.
+  const bool negates = std::cmp_equal(y, -1);
+  const T quotient = TruncatedQuotient<T>(negates ? Negated(x) : x, negates ? 1 : y);
+  const auto remainder = static_cast<T>(Unsigned(x) - Unsigned(Product(quotient, y)));
+  const T borrow = (remainder != 0) & IsNegative<T>(remainder ^ y);
+  return {quotient - borrow, remainder + borrow * y};
 }
 
 template <typename T>
@@ -57,14 +78,9 @@ template <typename Function, typename Refuses>
 struct Checked {
   template <typename T>
   static bool Run(void* out, const void* const* in, uint32_t scalars, int64_t n) {
-    const auto* x = static_cast<const T*>(in[0]);
     const auto* y = static_cast<const T*>(in[1]);
-    for (int64_t i = 0; i < n; ++i) {
-      const T second = y[scalars & 2 ? 0 : i];
-      if (Refuses()(second)) return false;
-      static_cast<T*>(out)[i] = Function()(x[scalars & 1 ? 0 : i], second);
-    }
-    return true;
+    return std::none_of(y, y + (scalars & 2 ? 1 : n), Refuses()) &&
+           kPlainLoop<T, 2, Function>(out, in, scalars, n);
   }
   template <typename T>
   static constexpr ElementwiseLoop kLoop = Run<T>;
@@ -151,10 +167,12 @@ void DefineArithmetic() {
                           Integers<1>([](auto x) { return IsNegative(x) ? -1 : x > 0; }));
   DefineLoops("CopySign", Floats<2>(TL_FORMULA(CopySign)));
   DefineLoops("Maximum", Floats<2>(TL_FORMULA(Maximum)) |
-                             Integers<2>([](auto x, auto y) { return x > y ? x : y; }));
+                             Integers<2>([](auto x, auto y) { return Larger(x, y); }));
   DefineLoops("Minimum", Floats<2>(TL_FORMULA(Minimum)) |
-                             Integers<2>([](auto x, auto y) { return x < y ? x : y; }));
-  DefineLoops("Clip", Floats<3>(TL_FORMULA(Clip)));
+                             Integers<2>([](auto x, auto y) { return Smaller(x, y); }));
+  DefineLoops("Clip", Floats<3>(TL_FORMULA(Clip)) | Integers<3>([](auto x, auto low, auto high) {
+                        return Smaller(Larger(x, low), high);
+                      }));
   DefineRounding();
   DefineDivision();
 }

@@ -1,5 +1,7 @@
 // Conversion between dtypes.
+#include <algorithm>
 #include <bit>
+#include <cmath>
 #include <limits>
 #include <type_traits>
 
@@ -46,20 +48,39 @@ struct NarrowToBFloat16 {
   }
 };
 
-template <typename Half>
-struct NarrowOnce {
-  uint16_t operator()(double x) const { return Half::From(x).bits; }
+// Truncates to float32, and sets the last bit if anything was lost. Rounding that again to 16 bits
+// gives what rounding once would.
+struct RoundToOdd {
+  uint32_t operator()(double x) const {
+    const auto nearest = static_cast<float>(x);
+    const double size = std::abs(x);
+    const double rounded = std::abs(nearest);
+    return (std::bit_cast<uint32_t>(nearest) - uint32_t{rounded > size}) |
+           uint32_t{rounded != size};
+  }
 };
 
-struct WidenOne {
-  float operator()(uint16_t x) const { return static_cast<float>(Float16{x}); }
-};
+template <ElementwiseLoop kNarrow>
+bool NarrowDoubles(void* out, const void* const* in, uint32_t scalars, int64_t n) {
+  constexpr int64_t kChunk = 512;
+  alignas(64) char floats[kChunk * sizeof(float)];
+  const void* const middle = floats;
+  for (int64_t i = 0; i < n; i += kChunk) {
+    const void* const from = static_cast<const double*>(in[0]) + (scalars ? 0 : i);
+    const int64_t count = std::min(kChunk, n - i);
+    kPlainLoop<double, 1, RoundToOdd, uint32_t>(floats, &from, scalars, count);
+    kNarrow(static_cast<uint16_t*>(out) + i, &middle, 0, count);
+  }
+  return true;
+}
 
 #if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
 
 // Highway's portable conversions do not know infinities or NaN.
-constexpr ElementwiseLoop kWidenFloat16 = kPlainLoop<uint16_t, 1, WidenOne, float>;
-constexpr ElementwiseLoop kNarrowToFloat16 = kPlainLoop<float, 1, NarrowOnce<Float16>, uint16_t>;
+constexpr auto kWidenOne = [](uint16_t x) { return static_cast<float>(Float16{x}); };
+constexpr auto kNarrowOne = [](float x) { return Float16::From(x).bits; };
+constexpr ElementwiseLoop kWidenFloat16 = kPlainLoop<uint16_t, 1, decltype(kWidenOne), float>;
+constexpr ElementwiseLoop kNarrowToFloat16 = kPlainLoop<float, 1, decltype(kNarrowOne), uint16_t>;
 
 #else
 
@@ -105,7 +126,7 @@ constexpr ElementwiseLoop LoopBetween() {
     return std::is_same_v<To, Float16> ? kNarrowToFloat16
                                        : kPlainLoop<uint32_t, 1, NarrowToBFloat16, uint16_t>;
   } else if constexpr (kIsHalf<To> && std::is_same_v<From, double>) {
-    return kPlainLoop<double, 1, NarrowOnce<To>, uint16_t>;
+    return NarrowDoubles<LoopBetween<float, To>()>;
   } else if constexpr (kIsHalf<From> || kIsHalf<To>) {
     return nullptr;
   } else if constexpr (std::is_integral_v<From> && std::is_integral_v<To> && std::is_signed_v<To>) {

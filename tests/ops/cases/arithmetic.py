@@ -2,7 +2,7 @@
 
 import numpy as np
 from harness.case import Case, Constant, Fails, distinct, normal, uniform
-from harness.dtypes import FLOATS, INTEGERS, SIGNED, WIDE_FLOATS, convert
+from harness.dtypes import FLOATS, INTEGERS, SIGNED, UNSIGNED, WIDE_FLOATS, convert
 from harness.elementwise import (
     CORNERS,
     INF,
@@ -75,15 +75,16 @@ def extrema():
         yield from standard_cases(op, reference, ANY, ANY)
         yield Case(op, [[1.0, 2.0], [1.0, 2.0]], reference, order=0, gradients=[[0.5, 0.5]] * 2)
     yield from standard_cases("Clip", clip, ANY, NEGATIVE, POSITIVE)
-    yield Case("Clip", [distinct(40), -3.0, 5.0], clip, dtypes=("int8", "int64"))
+    yield Case("Clip", [distinct(40), -3.0, 5.0], clip, dtypes=SIGNED)
+    yield Case("Clip", [distinct(40), 3.0, 5.0], clip, dtypes=UNSIGNED)
 
 
 def powers():
     yield from standard_cases("Pow", np.power, POSITIVE, ANY, ulps=4, corners=False)
     yield Case("Pow", corner_grid(2), np.power, ulps=4, order=0, dtypes=WIDE_FLOATS)
-    for y in [1.0, 2.0, 3.0, -1.0, 0.5, -0.5]:
-        yield Case("Pow", [CORNERS, Constant(y)], power, ulps=2, order=0, dtypes=("float32",))
-        yield Case("Pow", [uniform(*POSITIVE, 19), y], power, ulps=2, dtypes=("float64",))
+    for y in [1.0, 2.0, 3.0, 4.0, -1.0, -2.0, 0.5, -0.5]:
+        yield Case("Pow", [CORNERS, Constant(y)], power, ulps=3, order=0, dtypes=("float32",))
+        yield Case("Pow", [uniform(*POSITIVE, 19), y], power, ulps=3, dtypes=("float64",))
     yield Case(
         "Pow",
         [[0.0, 0.0, 0.0, 2.0], [2.0, 1.0, 0.0, 0.0]],

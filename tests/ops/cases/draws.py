@@ -1,4 +1,4 @@
-"""Random draws and dropout, against Threefry written out in NumPy and against their distributions."""
+"""Random draws and dropout, against Threefry written out in NumPy, and their distributions."""
 
 import numpy as np
 from harness.case import DTYPE, Case, Constant, Fails, Holds, Variable, normal
