@@ -13,9 +13,13 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "each_op(wanted): run for each op that has such cases")
+    config.addinivalue_line("markers", "seeds(count): run for this many seeds, or for --seeds")
 
 
 def pytest_generate_tests(metafunc):
+    if marker := metafunc.definition.get_closest_marker("seeds"):
+        seeds = metafunc.config.getoption("seeds", None) or f"0:{marker.args[0]}"
+        metafunc.parametrize("seed", range(*map(int, seeds.split(":"))))
     marker = metafunc.definition.get_closest_marker("each_op")
     if marker:
         ops, families = (metafunc.config.getoption(name, None) for name in ("op", "family"))

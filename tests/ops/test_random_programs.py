@@ -9,6 +9,7 @@ import contextlib
 import functools
 
 import numpy as np
+import pytest
 from harness import ways
 from harness.abi import Error, backends
 from harness.compare import assert_close, same_bits
@@ -19,10 +20,7 @@ from harness.random_program import Draft, jitter
 JITTERS = 6
 SPREADS_ALLOWED = 8
 
-
-def pytest_generate_tests(metafunc):
-    first, end = map(int, (metafunc.config.getoption("seeds", None) or "0:200").split(":"))
-    metafunc.parametrize("seed", range(first, end))
+pytestmark = pytest.mark.seeds(200)
 
 
 def without_explained_errors(result, expected, jittered):

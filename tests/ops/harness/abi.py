@@ -26,10 +26,11 @@ _SCALARS = {
 class Error(Exception):
     """A status other than OK."""
 
-    def __init__(self, code, message):
-        super().__init__(f"{code}: {message}")
-        self.code = code
+    def __init__(self, number, message):
+        self.number = number
+        self.code = lib.code_name(number).decode()
         self.message = message
+        super().__init__(f"{self.code}: {message}")
 
 
 class _Library:
@@ -64,7 +65,7 @@ lib = _Library()
 
 def _raise_status(status, *_):
     if status:
-        code = lib.code_name(lib.status_code(status)).decode()
+        code = lib.status_code(status)
         message = lib.status_message(status).decode(errors="replace")
         lib.status_release(status)
         raise Error(code, message)

@@ -5,11 +5,12 @@ from ctypes import byref, c_bool, c_double, c_int32, c_int64, c_size_t, c_void_p
 
 import numpy as np
 
-from harness.abi import c_array, lib, made_by, op_table
+from harness.abi import Error, c_array, lib, made_by, op_table
 from harness.case import Body
 from harness.dtypes import ALL, FLOATS
 
 UNKNOWN = -1
+_UNKNOWN_ERROR = 2
 
 
 def _dtype_code(dtype):
@@ -21,7 +22,7 @@ def _shape(dims):
     return (None, UNKNOWN) if dims is None else (c_array(c_int64, dims), len(dims))
 
 
-def _list(handles):
+def handle_list(handles):
     return c_array(c_void_p, [h and h._as_parameter_ for h in handles]), len(handles)
 
 
@@ -82,9 +83,34 @@ class _EagerOptions(ctypes.Structure):
     _fields_ = (("struct_size", c_size_t), ("threads", c_int32), ("memory_limit", c_int64))
 
 
-_CheckedFunction = ctypes.CFUNCTYPE(
-    c_void_p, c_void_p, c_void_p, ctypes.POINTER(c_void_p), c_size_t, ctypes.POINTER(c_void_p)
+_CALLBACK = (
+    c_void_p,
+    c_void_p,
+    c_void_p,
+    ctypes.POINTER(c_void_p),
+    c_size_t,
+    ctypes.POINTER(c_void_p),
 )
+_CheckedFunction = ctypes.CFUNCTYPE(*_CALLBACK)
+BodyFunction = ctypes.CFUNCTYPE(*_CALLBACK, c_size_t)
+
+
+def owned(pointers):
+    return [pointer and Tensor(pointer) for pointer in pointers]
+
+
+def host_callback(body, pool, inputs, outputs):
+    """Serves a callback of the library with `body(ctx, tensors)`, and gives its status."""
+    ctx = Context(lib.context_retain(lib.context_parent(pool)))
+    try:
+        for i, result in enumerate(body(ctx, owned(map(lib.tensor_retain, inputs)))):
+            outputs[i] = lib.tensor_retain(result)
+            lib.pool_adopt(pool, result)
+    except Error as error:
+        return lib.status_new(error.number, error.message.encode())
+    except Exception as error:  # ctypes would print it, and report success
+        return lib.status_new(_UNKNOWN_ERROR, repr(error).encode())
+    return None
 
 
 class Context(Handle):
@@ -104,6 +130,9 @@ class Context(Handle):
     def decomposing(self):
         return Context(made_by(lib.decompose_new, self, None, 0))
 
+    def no_grad(self):
+        return Context(made_by(lib.no_grad_new, self))
+
     def tape(self, *watched):
         tape = Context(made_by(lib.tape_new, self, None))
         for tensor in watched:
@@ -119,36 +148,35 @@ class Context(Handle):
         return _handle_of(made) if variable else Tensor(made)
 
     def finalize(self, outputs):
-        return Handle(made_by(lib.tracer_finalize, self, *_list(outputs)), lib.function_release)
+        return Handle(
+            made_by(lib.tracer_finalize, self, *handle_list(outputs)), lib.function_release
+        )
 
     def call(self, function, inputs):
         outputs = (c_void_p * lib.function_num_outputs(function))()
-        lib.function_call(self, function, *_list(inputs), outputs, len(outputs))
-        return [Tensor(output) for output in outputs]
+        lib.function_call(self, function, *handle_list(inputs), outputs, len(outputs))
+        return owned(outputs)
 
     def gradient(self, targets, weights, sources):
         grads = (c_void_p * len(sources))()
-        lib.tape_gradient(self, _list(targets)[0], *_list(weights), *_list(sources), grads)
-        return [grad and Tensor(grad) for grad in grads]
+        lib.tape_gradient(
+            self, handle_list(targets)[0], *handle_list(weights), *handle_list(sources), grads
+        )
+        return owned(grads)
 
     def check_gradient(self, function, inputs, order, tolerance):
         """`function(ctx, tensors)` gives one tensor."""
 
         def callback(_, pool, tensors, count, output):
-            ctx = Context(lib.context_retain(lib.context_parent(pool)))
-            try:
-                result = function(ctx, [Tensor(lib.tensor_retain(t)) for t in tensors[:count]])
-                output[0] = lib.tensor_retain(result)
-                lib.pool_adopt(pool, result)
-            except Exception as error:  # ctypes would print it, and report success
-                return lib.status_new(2, str(error).encode())
-            return None
+            return host_callback(lambda *given: [function(*given)], pool, tensors[:count], output)
 
-        lib.check_gradient(self, _CheckedFunction(callback), None, *_list(inputs), order, tolerance)
+        lib.check_gradient(
+            self, _CheckedFunction(callback), None, *handle_list(inputs), order, tolerance
+        )
 
     def op(self, op_type, inputs, attrs):
         op = Handle(made_by(lib.op_new, self, op_type.encode()), lib.op_release)
-        lib.op_add_inputs(op, *_list(inputs))
+        lib.op_add_inputs(op, *handle_list(inputs))
         specs = {spec["name"]: spec for spec in op_table()[op_type]["attrs"]}
         for name, value in attrs.items():
             if value is not None:
@@ -165,7 +193,7 @@ class Context(Handle):
         lib.op_num_outputs(op, byref(count))
         outputs = (c_void_p * count.value)()
         lib.op_execute(op, outputs, byref(count))
-        return [Tensor(output) for output in outputs]
+        return owned(outputs)
 
     def __getattr__(self, op_type):
         if not op_type[0].isupper():

@@ -8,6 +8,7 @@ from harness.abi import Error
 from harness.case import Constant, Variable
 from harness.dtypes import ALL, FLOATS, convert, finfo, is_float
 from harness.handles import Context, Tensor
+from harness.random_choices import Choices
 from harness.random_steps import EXACT, MAKERS
 from harness.ways import Program
 
@@ -45,9 +46,9 @@ def _broadcasts(a, b):
     return all(m == n or 1 in (m, n) for m, n in zip(a[::-1], b[::-1], strict=False))
 
 
-class Draft:
+class Draft(Choices):
     def __init__(self, seed):
-        self._random = np.random.default_rng(seed)
+        super().__init__(seed)
         self._ctx = Context.eager()
         self._has_special_values = self.chance(0.3)
         is_large = self.chance(0.04)  # enough to be split between threads
@@ -69,19 +70,6 @@ class Draft:
         self.outputs = [v for v in self._values if self.chance(0.1 if v in used else 0.9)]
         self.outputs = self.outputs or self._values[-1:]
         self._inputs = [v for v in self._operands if v in used or v in self._values]
-
-    def chance(self, probability):
-        return bool(self._random.random() < probability)
-
-    def below(self, end):
-        return int(self._random.integers(end))
-
-    def pick(self, choices):
-        return choices[self.below(len(choices))]
-
-    def shuffled(self, items):
-        items = list(items)
-        return [items[i] for i in self._random.permutation(len(items))]
 
     def dim(self):
         return 0 if self.chance(0.015) else self.pick(DIMS)
@@ -122,14 +110,14 @@ class Draft:
         return self._variables[-1]
 
     def _data(self, dtype, shape):
-        values = np.array(self._random.standard_normal(shape))
+        values = np.array(self.random.standard_normal(shape))
         if dtype not in FLOATS:
             values = values * self.pick([3, 3, 100, 1e18])
         elif self.chance(0.3):
             values = np.rint(values * 4) / 2  # ties, zeros and whole exponents
         if dtype in FLOATS and self._has_special_values:
-            is_special = self._random.random(shape) < 0.1
-            values = np.where(is_special, self._random.choice(SPECIAL_VALUES, shape), values)
+            is_special = self.random.random(shape) < 0.1
+            values = np.where(is_special, self.random.choice(SPECIAL_VALUES, shape), values)
         return convert(np.asarray(values), dtype)
 
     def _try(self, op, inputs, attrs):

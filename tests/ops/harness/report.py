@@ -43,7 +43,7 @@ class Report:
     def conclude(self):
         if self._failures:
             shown = "\n".join(
-                f"{subject} [{ways[0]}{f' and {len(ways) - 1} more' if ways[1:] else ''}]: {message}"
+                f"{subject} [{ways[0]}{f' +{len(ways) - 1}' if ways[1:] else ''}]: {message}"
                 for (subject, message), ways in list(self._failures.items())[:MOST_SHOWN]
             )
             pytest.fail(f"{len(self._failures)} failures:\n{shown}", pytrace=False)
