@@ -110,6 +110,10 @@ MlirAttribute IntsAttribute(MlirContext context, const Shape& values) {
   return List(context, items);
 }
 
+int64_t ReadInt(MlirOperation op, std::string_view name) {
+  return mlirIntegerAttrGetValueInt(mlirOperationGetAttributeByName(op, Ref(name)));
+}
+
 std::optional<Shape> ReadInts(MlirOperation op, std::string_view name) {
   const MlirAttribute list = mlirOperationGetAttributeByName(op, Ref(name));
   if (mlirAttributeIsNull(list) || !mlirAttributeIsAArray(list)) return std::nullopt;

@@ -41,12 +41,18 @@ struct Node {
     kMap,
     kReduce,   // Of an operand seen as [outer, extent, inner], along the middle.
     kProduct,  // Of matrices, with rows of length `inner`. The operands are read at depth 0.
+    kWindow,   // The second operand where the first is true, and 0 where it may be out of bounds.
+    kJoin,     // The operands by turns, `inner` elements at a time.
   };
 
-  bool is_generated() const { return kind == kMap || kind == kReduce || kind == kProduct; }
+  bool is_generated() const { return kind > kEager; }
   bool is_step() const { return is_generated() || kind == kEager; }
+  // Whether the node reads an operand in its own way, and so needs it in memory.
+  bool Addresses(const Operand& operand) const {
+    return kind == kProduct || (kind == kWindow && &operand == &operands[1]);
+  }
   // The number of positions that the node loops over.
-  int64_t domain() const { return size * extent; }
+  int64_t domain() const { return kind == kJoin ? size / std::ssize(operands) : size * extent; }
 
   Kind kind = kGiven;
   Element type{};

@@ -22,19 +22,21 @@ bool Agree(int64_t& slot, int64_t value) {
 
 struct Loop {
   Domain domain;
-  bool reduces = false;
+  // Whether the loop could not become the values for the rows of another.
+  bool is_fixed = false;
   int cost = 0;
   int most_cost = kMostCostInLoop;
 };
 
 Loop LoopOf(const Node& node) {
-  Loop loop{{node.domain()}, node.kind == Node::kReduce, node.op->cost + 1};
+  Loop loop{{node.domain()}, node.kind != Node::kMap, node.op->cost + 1};
+  const bool reduces = node.kind == Node::kReduce;
   if (node.kind == Node::kProduct) {
-    loop = {{node.size, node.inner}, false, kProductCost, kMostCostBesideProduct};
-  } else if (loop.reduces && node.inner > 1) {
+    loop = {{node.size, node.inner}, true, kProductCost, kMostCostBesideProduct};
+  } else if (reduces && node.inner > 1) {
     loop.domain.row_length = node.inner;
     loop.domain.batch_rows = node.extent;
-  } else if (loop.reduces && node.size > 1) {
+  } else if (reduces && node.size > 1) {
     loop.domain.row_length = node.extent;
   }
   return loop;
@@ -44,12 +46,12 @@ Loop LoopOf(const Node& node) {
 std::optional<Loop> Join(Loop a, Loop b) {
   if (a.domain.size < b.domain.size) std::swap(a, b);
   if (a.domain.size != b.domain.size) {
-    if (b.reduces || b.domain.row_length != 0 || a.domain.size % b.domain.size != 0) {
+    if (b.is_fixed || b.domain.row_length != 0 || a.domain.size % b.domain.size != 0) {
       return std::nullopt;
     }
     b.domain.row_length = a.domain.size / b.domain.size;
   }
-  a.reduces |= b.reduces;
+  a.is_fixed |= b.is_fixed;
   a.cost += b.cost;
   a.most_cost = std::min(a.most_cost, b.most_cost);
   if (a.cost > a.most_cost || !Agree(a.domain.row_length, b.domain.row_length) ||
@@ -93,6 +95,7 @@ class Grouper {
     if (node.kind == Node::kReduce) {
       return node.inner == 1 && TasksOwnRows(node.domain(), node.extent) ? node.extent : 0;
     }
+    if (node.kind != Node::kMap) return 0;
     for (const Operand& operand : node.operands) {
       if (row_length_[operand.node] != 0 && graph_.IsIdentity(operand)) {
         return row_length_[operand.node];
@@ -137,7 +140,7 @@ class Grouper {
   bool CanPass(const Operand& operand, const Node& user, Domain& domain) const {
     const Node& source = graph_.nodes[operand.node];
     const int64_t length = row_length_[operand.node];
-    if (user.kind == Node::kProduct) return false;
+    if (user.Addresses(operand) || source.kind == Node::kJoin) return false;
     if (graph_.IsIdentity(operand)) {
       return source.kind != Node::kReduce || (length != 0 && Agree(domain.row_length, length));
     }

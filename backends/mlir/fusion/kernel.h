@@ -1,7 +1,6 @@
 // What one generated loop computes, with no tie to the graph: equal kernels are compiled once.
 #pragma once
 
-#include <algorithm>
 #include <compare>
 #include <cstdint>
 #include <vector>
@@ -13,13 +12,24 @@ namespace tapeline::compiler {
 // What a reduction runs along.
 enum class Along { kRow, kColumn, kAll };
 
+// How often a value changes.
+enum class Level { kUniform, kRow, kElement };
+
 struct Instruction {
-  // A product's arguments are factors: loads that it does itself, at each depth.
-  enum Kind { kConstant, kLoad, kMap, kReduce, kFactor, kProduct };
+  enum Kind {
+    kConstant,
+    kLoad,  // Given an argument, it reads only where that is true, and is 0 elsewhere.
+    kMap,
+    kReduce,
+    kFactor,  // A load that a product does itself, at each depth.
+    kProduct,
+  };
   // The input of a load that gives positions, and reads no memory.
   static constexpr int kPositions = -1;
 
   auto operator<=>(const Instruction&) const = default;
+
+  bool is_load() const { return kind == kLoad || kind == kFactor; }
 
   Kind kind = kConstant;
   Element type{};
@@ -36,12 +46,18 @@ struct Instruction {
 };
 
 struct Output {
+  enum Kind {
+    kElements,
+    kRows,      // One value for each row.
+    kPartials,  // Of a reduction, as [outer, partial results, inner].
+  };
+
   auto operator<=>(const Output&) const = default;
 
-  // Instructions whose values take turns in the buffer; nearly always one.
+  Kind kind = kElements;
+  // Instructions whose values take turns in the buffer, `run` positions at a time.
   std::vector<int> values;
-  // Whether there is a value for each row only.
-  bool per_row = false;
+  int64_t run = 1;
 };
 
 struct Kernel {
@@ -51,10 +67,13 @@ struct Kernel {
     code.push_back(std::move(instruction));
     return static_cast<int>(code.size()) - 1;
   }
-  bool Has(Instruction::Kind kind) const {
-    return std::ranges::find(code, kind, &Instruction::kind) != code.end();
-  }
   const Instruction& Source(const Output& output) const { return code[output.values[0]]; }
+
+  bool Has(Instruction::Kind kind) const;
+  std::vector<int> Reductions(Along along) const;
+  // The longest run of positions, within a row, over which every access has one stride.
+  int64_t SegmentLength() const;
+  std::vector<Level> Levels(int64_t row_length) const;
 
   Domain domain;
   int inputs = 0;

@@ -1,7 +1,7 @@
 #include "backends/mlir/fusion/short_rows.h"
 
+#include <algorithm>
 #include <map>
-#include <numeric>
 
 namespace tapeline::compiler {
 namespace {
@@ -13,17 +13,18 @@ constexpr int64_t kMostCost = 800;
 class Unroller {
  public:
   Unroller(const Kernel& kernel, int64_t length) : length_(length) {
-    result_.domain = {kernel.domain.size / length};
+    const int64_t rows = kernel.domain.size / length;
+    // What was a batch of rows becomes a row.
+    result_.domain = {rows, kernel.domain.batch_rows == rows ? 0 : kernel.domain.batch_rows};
     result_.inputs = kernel.inputs;
     for (const Instruction& instruction : kernel.code) columns_.push_back(Unroll(instruction));
     for (const Output& output : kernel.outputs) {
-      const Instruction& source = kernel.Source(output);
+      const bool reduces = output.kind == Output::kPartials;
+      const Along along = kernel.Source(output).along;
       std::vector<int> values = columns_[output.values[0]];
-      if (output.per_row ||
-          (source.kind == Instruction::kReduce && source.along != Along::kColumn)) {
-        values.resize(1);
-      }
-      result_.outputs.push_back({values});
+      if (output.kind == Output::kRows || (reduces && along != Along::kColumn)) values.resize(1);
+      result_.outputs.push_back(
+          {reduces && along != Along::kRow ? Output::kPartials : Output::kElements, values});
     }
   }
 
@@ -47,7 +48,7 @@ class Unroller {
       Instruction copy = instruction;
       for (int& argument : copy.arguments) argument = columns_[argument][column];
       if (copy.kind == Instruction::kLoad) copy.layout = copy.layout.Every(length_, column);
-      if (reduces) copy.along = Along::kAll;
+      if (reduces) copy.along = result_.domain.row_length == 0 ? Along::kAll : Along::kRow;
       values.push_back(Add(copy));
     }
     return values;
@@ -71,31 +72,25 @@ class Unroller {
 
 }  // namespace
 
-int64_t SegmentLength(const Kernel& kernel) {
-  int64_t length = std::gcd(kernel.domain.size, kernel.domain.row_length);
-  for (const Instruction& instruction : kernel.code) {
-    if (instruction.kind == Instruction::kLoad) {
-      length = std::gcd(length, instruction.layout.inner().size);
-    }
-  }
-  return length;
-}
-
 Kernel UnrollShortRows(Kernel kernel) {
   const Domain& domain = kernel.domain;
-  const int64_t length = SegmentLength(kernel);
+  const int64_t length = kernel.SegmentLength();
   const int64_t rows = domain.size / length;
   int64_t cost = 0;
   for (const Instruction& instruction : kernel.code)
     cost += instruction.op ? instruction.op->cost : length;
-  if (kernel.Has(Instruction::kProduct) || length == 1 || length > kLongestRow ||
-      rows < kFewestRows || cost * length > kMostCost ||
+  const auto is_plain = [](const Instruction& x) {
+    return x.kind != Instruction::kFactor && (!x.is_load() || x.arguments.empty());
+  };
+  const auto is_whole = [](const Output& output) { return output.values.size() == 1; };
+  if (length == 1 || length > kLongestRow || rows < kFewestRows || cost * length > kMostCost ||
       (domain.row_length != 0 && domain.row_length != length) ||
-      (domain.batch_rows != 0 && domain.batch_rows != rows)) {
+      !std::ranges::all_of(kernel.code, is_plain) ||
+      !std::ranges::all_of(kernel.outputs, is_whole)) {
     return kernel;
   }
   Unroller unroller(kernel, length);
-  if (SegmentLength(unroller.result()) <= 2 * length) return kernel;
+  if (unroller.result().SegmentLength() <= 2 * length) return kernel;
   return std::move(unroller.result());
 }
 

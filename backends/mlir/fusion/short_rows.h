@@ -6,9 +6,6 @@
 
 namespace tapeline::compiler {
 
-// The longest run of positions, within a row, over which every load has one stride.
-int64_t SegmentLength(const Kernel& kernel);
-
 // Gives `kernel` back if it would gain nothing.
 Kernel UnrollShortRows(Kernel kernel);
 

@@ -26,14 +26,11 @@ class StepBuilder {
   Step Build() {
     for (const int id : group_.nodes) {
       if (needed_[id]) step_.outputs.push_back(id);
-      if (graph_.nodes[id].kind == Node::kProduct) continue;
+      if (graph_.nodes[id].kind == Node::kProduct || graph_.nodes[id].kind == Node::kWindow)
+        continue;
       for (Operand& operand : OperandsOfMember(id)) at_hand_.insert(std::move(operand));
     }
-    for (const int id : step_.outputs) {
-      const Node& node = graph_.nodes[id];
-      const bool per_row = node.kind == Node::kMap && node.size != group_.domain.size;
-      kernel_.outputs.push_back({{ValueOf({id, {}})}, per_row});
-    }
+    for (const int id : step_.outputs) kernel_.outputs.push_back(OutputOf(id));
     kernel_.inputs = static_cast<int>(step_.inputs.size());
     step_.kernel = std::move(kernel_);
     return std::move(step_);
@@ -58,6 +55,18 @@ class StepBuilder {
     return *OperandsOf({id, Layout::Repeat(domain, group_.domain.size / domain)});
   }
 
+  Output OutputOf(int id) {
+    const Node& node = graph_.nodes[id];
+    if (node.kind == Node::kReduce) return {Output::kPartials, {ValueOf({id, {}})}};
+    if (node.kind != Node::kJoin) {
+      return {node.size == group_.domain.size ? Output::kElements : Output::kRows,
+              {ValueOf({id, {}})}};
+    }
+    Output output{Output::kElements, {}, node.inner};
+    for (const Operand& piece : node.operands) output.values.push_back(ValueOf(piece));
+    return output;
+  }
+
   int ValueOf(Operand operand) {
     const Node& node = graph_.nodes[operand.node];
     // Grouping lets a member be read in one way only.
@@ -67,6 +76,9 @@ class StepBuilder {
     Instruction instruction{.type = node.type, .bits = node.bits};
     if (IsMember(operand.node) && node.kind == Node::kProduct) {
       Multiply(node, instruction);
+    } else if (IsMember(operand.node) && node.kind == Node::kWindow) {
+      instruction = Load(Instruction::kLoad, node.operands[1], InputOf(node.operands[1].node));
+      instruction.arguments = {ValueOf(node.operands[0])};
     } else if (node.kind == Node::kIota) {
       instruction = Load(Instruction::kLoad, operand, Instruction::kPositions);
     } else if (IsMember(operand.node)) {

@@ -18,55 +18,53 @@ Value Accumulators::Identity(int id) const {
 Value Accumulators::Combine(int id, Value a, Value b) const {
   if (mlirValueIsNull(a)) return b;
   const Instruction& reduction = kernel_.code[id];
+  // Maximum tests its first operand for NaN, and the test need not wait for the running result.
   const std::array<Pack, 2> both = {
-      {{&context_, reduction.type, {a}}, {&context_, reduction.type, {b}}}};
+      {{&context_, reduction.type, {b}}, {&context_, reduction.type, {a}}}};
   return reduction.op->emit(both, reduction.type).parts[0];
 }
 
-void Accumulators::Add(int id, const Values& tile) {
+void Accumulators::Add(int id, int vector, Value term, int count) {
   Builder& b = context_.builder;
-  Values& sums = open_[id];
-  for (size_t part = 0; part < tile.size(); ++part) {
-    Value term = tile[part];
-    if (context_.active[part] < context_.width) {
-      const Value active = b.FirstLanes(context_.width, context_.active[part]);
-      term = b.Pure("arith.select", {active, term, Identity(id)});
-    }
-    sums[part] = Combine(id, sums[part], term);
+  if (count < context_.width) {
+    term = b.Pure("arith.select", {b.FirstLanes(context_.width, count), term, Identity(id)});
   }
+  open_[id][vector] = Combine(id, open_[id][vector], term);
 }
 
-Values Accumulators::Close(int id, int groups, bool strided) {
-  const Values sums = std::move(open_.extract(id).mapped());
-  const int size = parts_ / groups;
-  Values results;
-  for (int group = 0; group < groups; ++group) {
-    Values terms;
-    for (int i = 0; i < size; ++i)
-      terms.push_back(sums[strided ? i * groups + group : group * size + i]);
-    // Taking from the front and adding to the back makes a balanced tree.
-    for (size_t i = 0; i + 1 < terms.size(); i += 2) {
-      terms.push_back(Combine(id, terms[i], terms[i + 1]));
-    }
-    results.push_back(terms.back());
-  }
-  return results;
+Value Accumulators::Fold(int id, Values terms) const {
+  // Taking from the front and adding to the back makes a balanced tree.
+  for (size_t i = 0; i + 1 < terms.size(); i += 2)
+    terms.push_back(Combine(id, terms[i], terms[i + 1]));
+  return terms.back();
 }
 
-Values Accumulators::AcrossLanes(int id, Values vectors) const {
-  std::vector<int64_t> partners(context_.width);
-  for (int distance = context_.width / 2; distance > 0; distance /= 2) {
-    for (int lane = 0; lane < context_.width; ++lane) partners[lane] = lane ^ distance;
-    for (Value& vector : vectors) {
-      vector = Combine(id, vector, context_.builder.Shuffle(vector, vector, partners));
+// Each step combines lanes that are `distance` apart. Half of its results would be duplicates, so
+// it does the work of two vectors at once, until one is left.
+Value Accumulators::ToLanes(int id, const Values& vectors, int rows) const {
+  const int64_t run = std::ssize(vectors) / rows;
+  Values left;
+  for (auto first = vectors.begin(); first != vectors.end(); first += run) {
+    left.push_back(Fold(id, {first, first + run}));
+  }
+  const int width = context_.width;
+  Shape own(width);
+  Shape partners(width);
+  for (int distance = 1; distance < width; distance *= 2) {
+    for (int lane = 0; lane < width; ++lane) {
+      own[lane] = (lane & distance) == 0 ? lane : width + lane;
+      partners[lane] = own[lane] ^ distance;
     }
+    Values next;
+    for (size_t i = 0; i < left.size(); i += 2) {
+      const Value a = left[i];
+      const Value b = left[std::min(i + 1, left.size() - 1)];
+      next.push_back(Combine(id, context_.builder.Shuffle(a, b, own),
+                             context_.builder.Shuffle(a, b, partners)));
+    }
+    left = std::move(next);
   }
-  // The maximum of 0 and -0 is whichever comes last, so lanes can differ.
-  if (kernel_.code[id].type.is_real() && kernel_.code[id].op->name != "Add") {
-    std::ranges::fill(partners, 0);
-    for (Value& vector : vectors) vector = context_.builder.Shuffle(vector, vector, partners);
-  }
-  return vectors;
+  return left[0];
 }
 
 void Accumulators::Loop(const Index& begin, const Index& end, int64_t step, int64_t trips,
@@ -92,7 +90,7 @@ void Accumulators::ShortLoop(const Index& begin, const Index& end, int64_t step,
     return Flatten();
   }));
   for (auto& [id, sums] : open_) {
-    for (int part = 0; part < parts_; ++part) {
+    for (size_t part = 0; part < sums.size(); ++part) {
       sums[part] = Combine(id, before.at(id)[part], sums[part]);
     }
   }
@@ -107,8 +105,7 @@ Values Accumulators::Flatten() const {
 void Accumulators::Unflatten(const Values& values) {
   auto next = values.begin();
   for (auto& [id, sums] : open_) {
-    sums.assign(next, next + parts_);
-    next += parts_;
+    for (Value& sum : sums) sum = *next++;
   }
 }
 

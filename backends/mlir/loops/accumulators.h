@@ -11,24 +11,23 @@
 
 namespace tapeline::compiler {
 
-// Reductions are known by their instructions' numbers. Each has one vector for each part of a tile.
+// Reductions are known by their instructions' numbers.
 class Accumulators {
  public:
-  Accumulators(const Kernel& kernel, const LaneContext& context, int parts)
-      : kernel_(kernel), context_(context), parts_(parts) {}
+  Accumulators(const Kernel& kernel, const LaneContext& context)
+      : kernel_(kernel), context_(context) {}
 
-  // From now until Close, every loop carries this reduction.
-  void Open(int id) { open_[id] = Values(parts_); }
-  // Takes in the active lanes of a tile, which may be a short one.
-  void Add(int id, const Values& tile);
-  // Combines the parts into `groups` vectors. A group is consecutive parts, or if `strided` is set,
-  // every groups-th part.
-  Values Close(int id, int groups, bool strided);
-  // Combines each vector's lanes, and leaves the result in all of them.
-  Values AcrossLanes(int id, Values vectors) const;
+  // From now until Close, every loop carries these vectors.
+  void Open(int id, int vectors) { open_[id] = Values(vectors); }
+  // One of the vectors takes in the first `count` lanes of `term`.
+  void Add(int id, int vector, Value term, int count);
+  Values Close(int id) { return std::move(open_.extract(id).mapped()); }
 
   Value Identity(int id) const;
   Value Combine(int id, Value a, Value b) const;
+  Value Fold(int id, Values terms) const;
+  // Splits `vectors` into `rows` equal runs, and reduces each run to one lane of the result.
+  Value ToLanes(int id, const Values& vectors, int rows) const;
 
   // A loop of at least one trip and at most `trips`. Each starts its sums from zero, and a long one
   // is split in two levels, so that no sum takes in many terms one after another.
@@ -44,8 +43,8 @@ class Accumulators {
 
   const Kernel& kernel_;
   const LaneContext& context_;
-  int parts_;
-  // A null part has taken in nothing yet.
+
+  // A null vector has taken in nothing yet.
   std::map<int, Values> open_;
 };
 

@@ -1,7 +1,5 @@
-// Writes a kernel as one function of explicit loops over vectors.
+// Writes a kernel as explicit loops over vectors.
 #pragma once
-
-#include <string>
 
 #include "backends/mlir/emit/builder.h"
 #include "backends/mlir/fusion/kernel.h"
@@ -12,15 +10,18 @@
 namespace tapeline::compiler {
 
 struct LoopNest {
-  LoopNest(Kernel source, const Processor& target)
+  LoopNest(Kernel source, const Processor& target, Sharing sharing)
       : kernel(std::move(source)),
         processor(target),
-        tiling(kernel, target.vector_bytes),
+        tiling(kernel, target.vector_bytes, sharing),
         passes(kernel, tiling) {}
 
-  // The function takes the buffers of the inputs, the outputs and the scratch memory, and a task.
-  // The buffer of a reduction is [outer, tiling.Partials(), inner].
-  void Emit(Builder& builder, const std::string& name) const;
+  // The inputs, the outputs, and then the scratch memory.
+  int buffers() const { return kernel.inputs + static_cast<int>(kernel.outputs.size()) + 1; }
+  // Whether an output is stored past the caches.
+  bool Streams(int output) const;
+  // `task` is not read if there is only one.
+  void EmitTask(Builder& builder, Values buffers, Value task) const;
 
   Kernel kernel;
   const Processor& processor;

@@ -15,11 +15,15 @@ namespace {
 constexpr Element kByte{Element::kUnsigned, 1};
 constexpr const char* kMaskedAlignment = "alignment = 1 : i32";
 
+Value LoadMasked(Builder& b, MlirType type, Value address, Value mask) {
+  return b.Effect("llvm.intr.masked.load", type, {address, mask, b.Constant(type, 0)},
+                  kMaskedAlignment);
+}
+
 Value LoadFirst(Builder& b, MlirType scalar, Value address, int64_t lanes, int64_t count) {
   const MlirType type = Builder::Vector(lanes, scalar);
-  if (count == lanes) return b.Load(type, address);
-  return b.Effect("llvm.intr.masked.load", type,
-                  {address, b.FirstLanes(lanes, count), b.Constant(type, 0)}, kMaskedAlignment);
+  return count == lanes ? b.Load(type, address)
+                        : LoadMasked(b, type, address, b.FirstLanes(lanes, count));
 }
 
 // Loads everything from the first element to the last, and picks from it.
@@ -84,6 +88,13 @@ Value LoadLanes(const LaneContext& context, Element type, Value address, int cou
   if (stride == 1) return LoadFirst(b, context.ScalarType(type), address, context.width, count);
   return std::abs(stride) <= kLongestCheapStride ? LoadSpan(context, type, address, count, stride)
                                                  : LoadEach(context, type, address, count, stride);
+}
+
+Value LoadWhere(const LaneContext& context, Element type, Value address, int count, Value mask) {
+  Builder& b = context.builder;
+  if (count < context.width)
+    mask = b.Pure("arith.andi", {mask, b.FirstLanes(context.width, count)});
+  return LoadMasked(b, context.VectorType(type), address, mask);
 }
 
 Value CountLanes(const LaneContext& context, Element type, Value first, int64_t stride) {

@@ -10,6 +10,9 @@ namespace tapeline::compiler {
 Value LoadLanes(const LaneContext& context, Element type, Value address, int count,
                 int64_t stride = 1);
 
+// Reads consecutive elements only where `mask` is true, and gives 0 elsewhere.
+Value LoadWhere(const LaneContext& context, Element type, Value address, int count, Value mask);
+
 // What LoadLanes would give from element `first` of a buffer that holds 0, 1, 2, ...
 Value CountLanes(const LaneContext& context, Element type, Value first, int64_t stride);
 

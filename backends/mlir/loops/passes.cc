@@ -9,12 +9,8 @@ namespace {
 constexpr int64_t kMostScratch = 512 << 10;
 // A spill and a reload cost about as much as this.
 constexpr int kSpillCost = 3;
-
-Level LevelOfLoad(const Layout& layout, int64_t row_length) {
-  if (layout.footprint() == 1) return Level::kUniform;
-  const bool repeats = layout.inner().stride == 0 && layout.inner().size % row_length == 0;
-  return repeats ? Level::kRow : Level::kElement;
-}
+// Fewer elements than this are in the nearer caches already.
+constexpr int64_t kPrefetchedSize = 1 << 17;
 
 class Planner {
  public:
@@ -24,29 +20,20 @@ class Planner {
     for (const Instruction& instruction : kernel.code) Classify(instruction);
     passes.list.resize(std::ranges::max(ready_) + 1);
     for (int pass = 0; pass < std::ssize(passes.list); ++pass) Fill(pass);
+    if (!tiling.row_is_one_tile() && kernel.domain.size >= kPrefetchedSize) Prefetch();
   }
 
  private:
   void Classify(const Instruction& instruction) {
-    Level level = Level::kUniform;
     int ready = 0;
-    int cost = instruction.op == nullptr ? 1 : instruction.op->cost;
+    int cost = instruction.kind == Instruction::kFactor ? kSpillCost
+               : instruction.op == nullptr              ? 1
+                                                        : instruction.op->cost;
     for (const int argument : instruction.arguments) {
-      level = std::max(level, passes_.levels[argument]);
       ready = std::max(ready, ready_[argument]);
-      if (passes_.levels[argument] == Level::kElement) cost += full_cost_[argument];
+      if (tiling_.levels[argument] == Level::kElement) cost += full_cost_[argument];
     }
-    if (instruction.kind == Instruction::kLoad) {
-      level = LevelOfLoad(instruction.layout, tiling_.row_length);
-    } else if (instruction.kind == Instruction::kFactor) {
-      level = Level::kElement;
-      cost = kSpillCost;
-    } else if (instruction.kind == Instruction::kReduce) {
-      level = Level::kRow;
-      ++ready;
-    }
-    passes_.levels.push_back(level);
-    ready_.push_back(ready);
+    ready_.push_back(instruction.kind == Instruction::kReduce ? ready + 1 : ready);
     full_cost_.push_back(std::min(cost, kSpillCost + 1));
   }
 
@@ -58,7 +45,7 @@ class Planner {
       if (reduces && ready_[id] == number + 1) {
         Provide(instruction.arguments[0], number);
         pass.per_element.push_back({Action::kAccumulate, id});
-      } else if (!reduces && ready_[id] == number && passes_.levels[id] == Level::kRow) {
+      } else if (!reduces && ready_[id] == number && tiling_.levels[id] == Level::kRow) {
         pass.per_row.push_back({Action::kCompute, id});
       }
       for (int index = 0; index < std::ssize(kernel_.outputs); ++index) {
@@ -69,21 +56,40 @@ class Planner {
 
   void Store(int index, int number) {
     const Output& output = kernel_.outputs[index];
-    const Instruction& source = kernel_.Source(output);
-    const bool reduces = source.kind == Instruction::kReduce;
-    if (ready_[output.values[0]] != number || (reduces && source.along != Along::kRow)) return;
-    if (reduces || output.per_row) {
-      passes_.list[number].per_row.push_back({Action::kStore, index});
-      return;
+    const auto ready = [&](int id) { return ready_[id]; };
+    if (ready(std::ranges::max(output.values, {}, ready)) != number) return;
+    if (output.kind == Output::kElements) {
+      for (const int value : output.values) Provide(value, number);
+      passes_.list[number].per_element.push_back({Action::kStoreElements, index});
+    } else if (output.kind == Output::kRows || kernel_.Source(output).along == Along::kRow) {
+      passes_.list[number].per_row.push_back({Action::kStoreRows, index});
     }
-    for (const int value : output.values) Provide(value, number);
-    passes_.list[number].per_element.push_back({Action::kStore, index});
+  }
+
+  // The pass that computes most hides the wait for what the lighter ones read and write.
+  void Prefetch() {
+    const auto has_work = [](const Pass& pass) { return !pass.per_element.empty(); };
+    if (std::ranges::count_if(passes_.list, has_work) < 2) return;
+    std::vector<Action>& actions =
+        std::ranges::max_element(passes_.list, {}, &Pass::cost)->per_element;
+    for (int id = 0; id < std::ssize(kernel_.code); ++id) {
+      const Instruction& load = kernel_.code[id];
+      if (load.kind == Instruction::kLoad && load.input != Instruction::kPositions &&
+          load.layout == Layout::Identity(kernel_.domain.size)) {
+        actions.insert(actions.begin(), {Action::kPrefetchInput, id});
+      }
+    }
+    for (int index = 0; index < std::ssize(kernel_.outputs); ++index) {
+      if (kernel_.outputs[index].kind == Output::kElements) {
+        actions.insert(actions.begin(), {Action::kPrefetchOutput, index});
+      }
+    }
   }
 
   // Makes an element's value available in pass `number`.
   void Provide(int id, int number) {
     const int last = last_pass_[id];
-    if (passes_.levels[id] != Level::kElement || last == number) return;
+    if (tiling_.levels[id] != Level::kElement || last == number) return;
     if (last >= 0 && tiling_.row_is_one_tile()) return;
     last_pass_[id] = number;
     Pass& pass = passes_.list[number];
@@ -100,7 +106,8 @@ class Planner {
   // Has `computing` save the value, if that is worth while.
   bool Spill(int id, Pass& computing) {
     if (passes_.spill_offsets[id] >= 0) return true;
-    const int64_t length = tiling_.segments() * RoundUp(tiling_.segment, tiling_.width);
+    const int64_t length =
+        tiling_.tile_rows * tiling_.segments() * RoundUp(tiling_.segment, tiling_.width);
     const int64_t bytes = RoundUp(length * kernel_.code[id].type.bytes, 64);
     if (full_cost_[id] <= kSpillCost || passes_.scratch_size + bytes > kMostScratch) return false;
     passes_.spill_offsets[id] = passes_.scratch_size;
@@ -129,8 +136,7 @@ Passes::Passes(const Kernel& kernel, const Tiling& tiling) { Planner(kernel, til
 bool Passes::MayOverwrite(const Kernel& kernel, int output, int input) const {
   if (kernel.outputs[output].values.size() != 1) return false;
   const auto reads = [&](const Instruction& instruction) {
-    return (instruction.kind == Instruction::kLoad || instruction.kind == Instruction::kFactor) &&
-           instruction.input == input;
+    return instruction.is_load() && instruction.input == input;
   };
   for (const Instruction& instruction : kernel.code) {
     if (reads(instruction) && (instruction.kind == Instruction::kFactor ||
@@ -141,7 +147,7 @@ bool Passes::MayOverwrite(const Kernel& kernel, int output, int input) const {
   bool written = false;
   for (const Pass& pass : list) {
     for (const Action& action : pass.per_element) {
-      written |= action.kind == Action::kStore && action.index == output;
+      written |= action.kind == Action::kStoreElements && action.index == output;
       if (written && action.kind == Action::kCompute && reads(kernel.code[action.index])) {
         return false;
       }

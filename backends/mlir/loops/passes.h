@@ -10,16 +10,17 @@
 
 namespace tapeline::compiler {
 
-// How often a value changes.
-enum class Level { kUniform, kRow, kElement };
-
 struct Action {
   enum Kind {
     kCompute,     // An instruction that is not a reduction.
     kAccumulate,  // A reduction takes in its argument.
     kSpill,
     kReload,
-    kStore,  // Here `index` counts outputs, not instructions.
+    kPrefetchInput,
+    // For the rest, `index` counts outputs, not instructions.
+    kPrefetchOutput,
+    kStoreElements,
+    kStoreRows,
   };
 
   Kind kind;
@@ -39,7 +40,6 @@ struct Passes {
   // Whether the kernel is done with each element of `input` before it writes that of `output`.
   bool MayOverwrite(const Kernel& kernel, int output, int input) const;
 
-  std::vector<Level> levels;
   std::vector<Pass> list;
   // For each instruction that is spilled, where its row starts in scratch memory.
   std::vector<int64_t> spill_offsets;

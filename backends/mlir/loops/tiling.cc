@@ -3,49 +3,64 @@
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
-
-#include "backends/mlir/fusion/short_rows.h"
+#include <numeric>
 
 namespace tapeline::compiler {
 namespace {
 
-// About three microseconds, in the unit of LaneOp::cost: less is not worth handing to a thread.
+// About two microseconds, in the unit of LaneOp::cost: less is not worth handing to a thread.
 constexpr int64_t kTaskCost = 24'000;
+constexpr int64_t kLongCost = 8 * kTaskCost;
 constexpr int64_t kMostTasks = 128;
 // The most rows that are added up one after another in memory, which bounds the rounding error.
 constexpr int64_t kMostRowsInMemory = 128;
 // Column sums of this many elements stay in the first-level cache.
 constexpr int64_t kCachedColumns = 4096;
 constexpr int64_t kShortestChunk = 128;
+// The most that a tile is unrolled to, which bounds the time to compile it.
+constexpr int64_t kMostTileCost = 1280;
+constexpr int64_t kReductionCost = 12;
 
-int64_t VectorCost(const Kernel& kernel) {
+// The cost of one vector's worth of the values of one level.
+int64_t Cost(const Kernel& kernel, const std::vector<Level>& levels, Level level) {
   int64_t cost = 0;
-  for (const Output& output : kernel.outputs) cost += 3 * std::ssize(output.values);
-  for (const Instruction& instruction : kernel.code) {
-    if (instruction.op != nullptr) cost += instruction.op->cost;
-    cost += 2 * instruction.depth.size;
-    if (instruction.kind != Instruction::kLoad) continue;
-    cost += 2 * std::min<int64_t>(std::abs(instruction.layout.inner().stride), 32);
+  for (const Output& output : kernel.outputs) {
+    if (output.kind == Output::kElements && level == Level::kElement) {
+      cost += 3 * std::ssize(output.values);
+    }
   }
-  return std::max<int64_t>(cost, 1);
-}
-
-bool Reduces(const Kernel& kernel, Along along) {
-  return std::ranges::any_of(kernel.code, [&](const Instruction& instruction) {
-    return instruction.kind == Instruction::kReduce && instruction.along == along;
-  });
+  for (size_t id = 0; id < levels.size(); ++id) {
+    const Instruction& instruction = kernel.code[id];
+    if (instruction.kind == Instruction::kReduce) {
+      cost += level == Level::kElement           ? instruction.op->cost
+              : instruction.along == Along::kRow ? kReductionCost
+                                                 : 0;
+    } else if (levels[id] == level && instruction.kind == Instruction::kLoad) {
+      cost += 2 * std::clamp<int64_t>(std::abs(instruction.layout.inner().stride), 1, 32);
+    } else if (levels[id] == level && instruction.op != nullptr) {
+      cost += instruction.op->cost + 2 * instruction.depth.size;
+    }
+  }
+  return cost;
 }
 
 }  // namespace
 
-Tiling::Tiling(const Kernel& kernel, int vector_bytes)
-    : segment(SegmentLength(kernel)),
+Tiling::Tiling(const Kernel& kernel, int vector_bytes, Sharing sharing)
+    : segment(kernel.SegmentLength()),
       row_length(kernel.domain.row_length != 0 ? kernel.domain.row_length : segment),
       rows(kernel.domain.size / row_length),
-      batch_rows(kernel.domain.batch_rows != 0 ? kernel.domain.batch_rows : rows) {
-  const int64_t cost = VectorCost(kernel);
-  ChooseTile(kernel, vector_bytes, cost);
-  ChooseTasks(kernel, cost);
+      batch_rows(kernel.domain.batch_rows != 0 ? kernel.domain.batch_rows : rows),
+      levels(kernel.Levels(row_length)) {
+  const int64_t cost = std::max<int64_t>(Cost(kernel, levels, Level::kElement), 1);
+  const int64_t row_cost = Cost(kernel, levels, Level::kRow);
+  ChooseWidth(kernel, vector_bytes);
+  ChooseTileRows(kernel, ChooseTileLength(kernel, cost, row_cost));
+  work = rows * (cost * segments() * CeilDiv(segment, width) + row_cost / tile_rows);
+  const bool is_shared =
+      sharing == Sharing::kReadily || (sharing == Sharing::kIfLong && work >= kLongCost);
+  const auto tasks = std::clamp<uint64_t>(work / kTaskCost, 1, is_shared ? kMostTasks : 1);
+  ChooseTasks(kernel, static_cast<int64_t>(std::bit_floor(tasks)));
 }
 
 int64_t Tiling::Partials(Along along) const {
@@ -53,8 +68,8 @@ int64_t Tiling::Partials(Along along) const {
   return along == Along::kRow ? chunks : batch_blocks();
 }
 
-void Tiling::ChooseTile(const Kernel& kernel, int vector_bytes, int64_t cost) {
-  // Floats do the heavy work, so they fill the registers, and a wider integer takes two.
+// Floats do the heavy work, so they fill the registers, and a wider integer takes two.
+void Tiling::ChooseWidth(const Kernel& kernel, int vector_bytes) {
   int widest = 1;
   int widest_real = 0;
   for (const Instruction& instruction : kernel.code) {
@@ -62,44 +77,63 @@ void Tiling::ChooseTile(const Kernel& kernel, int vector_bytes, int64_t cost) {
     if (instruction.type.is_real())
       widest_real = std::max<int>({widest_real, instruction.type.bytes, 4});
   }
-  width = static_cast<int>(std::min<uint64_t>(
-      vector_bytes / (widest_real != 0 ? widest_real : widest), std::bit_ceil<uint64_t>(segment)));
+  const int lanes = vector_bytes / (widest_real != 0 ? widest_real : widest);
+  width = static_cast<int>(std::min<uint64_t>(lanes, std::bit_ceil<uint64_t>(segment)));
+}
 
-  const int parts = kernel.Has(Instruction::kProduct) ? kProductParts
-                    : cost <= 320                     ? 4
-                    : cost <= 640                     ? 2
-                                                      : 1;
+int Tiling::ChooseTileLength(const Kernel& kernel, int64_t cost, int64_t row_cost) {
+  const auto affordable = [&](int64_t most) {
+    return static_cast<int>(std::clamp<int64_t>(kMostTileCost / cost, 1, most));
+  };
+  const bool multiplies = kernel.Has(Instruction::kProduct);
+  const int parts = multiplies ? kProductParts : affordable(4);
   const int64_t vectors = CeilDiv(segment, width);
   // A loop and its tail would be as much code as a tile of a few more vectors.
   tile_vectors = vectors < 2 * parts ? static_cast<int>(vectors) : parts;
-  if (!row_is_one_tile()) return;
-  tile_rows = std::max(parts / tile_vectors, 1);
-  while (batch_rows % tile_rows != 0) --tile_rows;
+  if (multiplies || segments() > 1 || rows < 16 || vectors > 16 || 32 * row_cost < cost * vectors) {
+    return row_is_one_tile() ? std::max(parts / tile_vectors, 1) : 1;
+  }
+  // The values of a tile's rows share one vector, so where they count, a tile is tall and thin.
+  if (vectors > 2) tile_vectors = 1;
+  return std::max(affordable(vectors > 2 ? 8 : 12) / tile_vectors, 1);
 }
 
-void Tiling::ChooseTasks(const Kernel& kernel, int64_t cost) {
-  const int64_t work = cost * rows * segments() * CeilDiv(segment, width);
-  const auto wanted = static_cast<int64_t>(
-      std::bit_floor<uint64_t>(std::clamp<int64_t>(work / kTaskCost, 1, kMostTasks)));
+void Tiling::ChooseTileRows(const Kernel& kernel, int wanted) {
+  if (wanted == 1) return;
+  int64_t run = batch_rows;
+  for (const Instruction& instruction : kernel.code) {
+    if (!instruction.is_load()) continue;
+    const Layout down = instruction.layout.Every(row_length);
+    if (!down.dims().empty()) run = std::gcd(run, down.inner().size);
+  }
+  if (kernel.domain.batch_rows == 0) batch_rows = run;
+  const int most = static_cast<int>(std::min<int64_t>({wanted, width, run}));
+  for (tile_rows = most; run % tile_rows != 0;) --tile_rows;
+  if (2 * tile_rows <= most && run == batch_rows) tile_rows = most;
+}
+
+void Tiling::ChooseTasks(const Kernel& kernel, int64_t wanted) {
   const bool keeps_rows =
-      row_is_one_tile() || std::ranges::any_of(kernel.outputs, &Output::per_row) ||
-      (Reduces(kernel, Along::kRow) && TasksOwnRows(kernel.domain.size, row_length));
+      row_is_one_tile() || tile_rows > 1 ||
+      std::ranges::count(kernel.outputs, Output::kRows, &Output::kind) != 0 ||
+      (!kernel.Reductions(Along::kRow).empty() && TasksOwnRows(kernel.domain.size, row_length));
   const int64_t most_chunks = keeps_rows ? 1 : std::max<int64_t>(row_length / kShortestChunk, 1);
 
   block_rows = CeilDiv(rows, wanted);
   int64_t fewest_chunks = 1;
-  if (Reduces(kernel, Along::kColumn)) {
+  if (!kernel.Reductions(Along::kColumn).empty()) {
     // Each block writes a row of partial results, so blocks are tall, or whole batches if the
     // columns give tasks enough.
     block_rows = std::max<int64_t>(block_rows, 32);
     if (batch_rows <= kMostRowsInMemory && most_chunks >= wanted) block_rows = batch_rows;
-    if (!row_is_one_tile()) block_rows = std::min(block_rows, kMostRowsInMemory);
+    if (!row_is_one_tile()) block_rows = std::min(block_rows, kMostRowsInMemory * tile_rows);
     fewest_chunks = CeilDiv(row_length, kCachedColumns);
   }
-  block_rows = RoundUp(CeilDiv(batch_rows, CeilDiv(batch_rows, block_rows)), tile_rows);
+  block_rows = RoundUp(CeilDiv(batch_rows - spare_rows(), batch_blocks()), tile_rows);
   task_blocks = CeilDiv(blocks(), wanted);
 
-  const int64_t split = std::min(most_chunks, std::max(fewest_chunks, CeilDiv(wanted, tasks())));
+  const int64_t split =
+      wanted == 1 ? 1 : std::min(most_chunks, std::max(fewest_chunks, CeilDiv(wanted, tasks())));
   const int64_t unit = segments() > 1 ? 1 : tile_length();
   const int64_t units = segments() > 1 ? segments() : std::max<int64_t>(segment / unit, 1);
   chunks = CeilDiv(units, CeilDiv(units, split));

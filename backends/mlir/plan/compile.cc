@@ -5,6 +5,7 @@
 #include "backends/mlir/dialect/handles.h"
 #include "backends/mlir/dialect/library.h"
 #include "backends/mlir/jit/toolchain.h"
+#include "backends/mlir/loops/index.h"
 
 namespace tapeline::compiler {
 namespace {
@@ -29,7 +30,7 @@ struct Batch {
     const Toolchain::Loan toolchain = Toolchain::Borrow();
     const OwnedModule module(toolchain->context());
     Builder builder(module.get());
-    for (size_t i = begin; i < end; ++i) program->kernels[i].Emit(builder, KernelName(i));
+    for (size_t i = begin; i < end; ++i) EmitKernel(*program, i, builder);
     TL_RETURN_IF_ERROR(toolchain->Lower(module.get()));
     TL_ASSIGN_OR_RETURN(object, toolchain->Translate(module.get(), Product::kObject));
     return absl::OkStatus();
@@ -62,6 +63,17 @@ std::vector<Batch> FormBatches(const Program& program) {
 }  // namespace
 
 std::string KernelName(size_t index) { return "kernel_" + std::to_string(index); }
+
+void EmitKernel(const Program& program, size_t index, Builder& builder) {
+  builder.Function(KernelName(index), [&](Value table, Value task) {
+    const LoopNest& nest = program.kernels[index];
+    Values buffers(nest.buffers());
+    for (int64_t i = 0; i < std::ssize(buffers); ++i) {
+      buffers[i] = builder.Load(builder.Pointer(), Index(builder, i).In(table, sizeof(void*)));
+    }
+    nest.EmitTask(builder, std::move(buffers), task);
+  });
+}
 
 absl::StatusOr<std::unique_ptr<LoadedCode>> CompileKernels(const Program& program) {
   std::vector<Batch> batches = FormBatches(program);

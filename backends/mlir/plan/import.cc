@@ -33,9 +33,10 @@ Importer::Importer(MlirBlock body, const Processor& processor) : processor_(proc
     outputs_ = ResultsOf(op_);
     const bool is_plain =
         outputs_.size() == 1 && !IsEmpty(outputs_[0]) && std::ranges::none_of(inputs_, IsEmpty);
-    const bool done = is_plain && (inputs_.empty() ? ImportConstant() || ImportIota()
-                                                   : ImportView() || ImportReduction() ||
-                                                         ImportProduct() || ImportMap());
+    const bool done =
+        is_plain && (inputs_.empty() ? ImportConstant() || ImportIota()
+                                     : ImportView() || ImportReduction() || ImportProduct() ||
+                                           ImportSliceUpdate() || ImportConcat() || ImportMap());
     if (!done) ImportEager();
   }
   for (const MlirValue output : OperandsOf(end)) graph().results.push_back(Read(output).node);

@@ -9,8 +9,9 @@ namespace {
 
 constexpr int64_t kMostCachedBytes = 32 << 10;
 constexpr int64_t kMostDepth = 512;
+constexpr int64_t kMostShallowDepth = 24;
 // Up to this many multiplications, a call to the library's kernel costs more than a poor tile.
-constexpr int64_t kTinyProduct = 1 << 15;
+constexpr int64_t kTinyProduct = 1 << 16;
 
 // The strides of a matrix: a map for its rows, which holds the offset, and one stride along them.
 struct Matrix {
@@ -50,13 +51,15 @@ bool Importer::ImportProduct() {
 
   // A row of the result fits one tile, and tiles of several rows divide the result.
   const int64_t vectors = CeilDiv(columns * type.bytes, processor_.vector_bytes);
-  if (getenv("NODOT") || vectors > kProductParts || depth > kMostDepth ||
+  if (vectors > kProductParts || depth > kMostDepth ||
       depth * columns * type.bytes > kMostCachedBytes) {
     return false;
   }
   const bool tiles_well =
       rows % (kProductParts / vectors) == 0 && 2 * columns * type.bytes > processor_.vector_bytes;
-  if (!tiles_well && rows * depth * columns > kTinyProduct) return false;
+  // A deep product is bound by arithmetic, at which the library's kernel is as good.
+  if ((!tiles_well || depth > kMostShallowDepth) && rows * depth * columns > kTinyProduct)
+    return false;
 
   std::optional<Matrix> a = AsMatrix(Read(inputs_[0]).layout, rows, depth);
   if (!a || graph().nodes[Read(inputs_[0]).node].kind == Node::kConstant)

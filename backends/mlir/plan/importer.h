@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "backends/mlir/plan/import.h"
+#include "backends/mlir/plan/view_layout.h"
 
 namespace tapeline::compiler {
 
@@ -22,11 +23,16 @@ class Importer {
   bool ImportMap();
   bool ImportReduction();
   bool ImportProduct();
+  bool ImportSliceUpdate();
+  bool ImportConcat();
   void ImportEager();
 
   // A product of which one side is a vector, as a sum along rows or columns.
   bool ImportThinProduct(MlirValue matrix, MlirValue vector, int64_t count, int64_t depth,
                          bool depth_is_inner);
+
+  // True at the positions of `shape` that lie in `window`, which must not be all of them.
+  Operand Inside(const Shape& shape, const Window& window);
 
   Graph& graph() { return result_.graph; }
   const Operand& Read(MlirValue value) const { return operands_.at(value.ptr); }

@@ -25,8 +25,7 @@ absl::StatusOr<std::string> Print(Trace& trace, std::string_view stage) {
   const Toolchain::Loan toolchain = Toolchain::Borrow();
   const OwnedModule module(toolchain->context());
   Builder builder(module.get());
-  for (size_t i = 0; i < program.kernels.size(); ++i)
-    program.kernels[i].Emit(builder, KernelName(i));
+  for (size_t i = 0; i < program.kernels.size(); ++i) EmitKernel(program, i, builder);
   if (stage == "loops") return module.Text();
   TL_RETURN_IF_ERROR(toolchain->Lower(module.get()));
   if (stage == "lowered") return module.Text();

@@ -16,6 +16,9 @@ namespace {
 // From this size, an eager kernel's set-up is lost in its work.
 constexpr int64_t kLargeSize = 1 << 16;
 
+// A program with a tensor of this size keeps several cores busy.
+constexpr int64_t kSpreadSize = 1 << 15;
+
 // How many ops lie between each input and a value, or -1.
 std::vector<int> Distances(const Kernel& kernel, int value) {
   std::vector<int> depths(kernel.code.size(), -1);
@@ -40,6 +43,9 @@ class Writer {
       : imported_(Import(body, processor)), graph_(imported_.graph), processor_(processor) {
     ContractProducts(imported_.graph);
     for (const MlirValue input : ArgumentsOf(body)) Define(input);
+    if (std::ranges::any_of(graph_.nodes,
+                            [](const Node& node) { return node.domain() >= kSpreadSize; }))
+      sharing_ = Sharing::kReadily;
     const std::vector<Step> steps = FormSteps(graph_);
     for (const Step& step : steps) {
       for (const int input : step.inputs) last_reader_[input] = &step;
@@ -111,14 +117,14 @@ class Writer {
     const MlirOperation op = imported_.origins[step.outputs[0]].op;
     const auto computes = [](const Instruction& x) { return x.op != nullptr; };
     return kernel.domain.size >= kLargeSize && !mlirOperationIsNull(op) &&
-           std::ranges::count_if(kernel.code, computes) == 1 && SegmentLength(kernel) >= 16 &&
+           std::ranges::count_if(kernel.code, computes) == 1 && kernel.SegmentLength() >= 16 &&
            (node.kind != Node::kMap || node.op->name == TypeName(op));
   }
 
   void AddKernel(const Step& step) {
     const auto [known, added] =
         kernels_.try_emplace(*step.kernel, static_cast<int>(program_.kernels.size()));
-    if (added) program_.kernels.emplace_back(UnrollShortRows(*step.kernel), processor_);
+    if (added) program_.kernels.emplace_back(UnrollShortRows(*step.kernel), processor_, sharing_);
     const LoopNest& nest = program_.kernels[known->second];
 
     Call call{KernelCall{known->second, ChooseOverwrites(step, nest)}, {}, {}};
@@ -129,9 +135,10 @@ class Writer {
     std::vector<int64_t> partials;
     for (size_t i = 0; i < step.outputs.size(); ++i) {
       const Node& node = graph_.nodes[step.outputs[i]];
-      const Instruction& source = nest.kernel.Source(nest.kernel.outputs[i]);
-      partials.push_back(source.kind == Instruction::kReduce ? nest.tiling.Partials(source.along)
-                                                             : 1);
+      const Output& output = nest.kernel.outputs[i];
+      partials.push_back(output.kind == Output::kPartials
+                             ? nest.tiling.Partials(nest.kernel.Source(output).along)
+                             : 1);
       call.outputs.push_back(NewTensor(
           node.type, partials[i] == 1 ? ShapeOfNode(step.outputs[i])
                                       : Shape{node.size / node.inner, partials[i], node.inner}));
@@ -188,6 +195,7 @@ class Writer {
   Imported imported_;
   const Graph& graph_;
   const Processor& processor_;
+  Sharing sharing_ = Sharing::kIfLong;
   Program program_;
   std::unordered_map<const void*, int> of_value_;
   std::unordered_map<int, int> of_node_;

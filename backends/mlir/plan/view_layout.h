@@ -8,6 +8,16 @@
 
 namespace tapeline::compiler {
 
+// The elements that a slice takes along each axis.
+struct Window {
+  Shape begin;
+  Shape sizes;
+  Shape steps;
+};
+
+// For an op with the attributes of Slice, on a tensor of this shape.
+Window WindowOf(MlirOperation op, const Shape& shape);
+
 // The map from the result's positions to the operand's, if `op` is a view.
 std::optional<Layout> ViewLayout(MlirOperation op);
 
