@@ -4,8 +4,6 @@
 #include <bit>
 #include <cstdlib>
 
-#include "eager/gemm/microkernels.h"
-
 namespace tapeline {
 namespace {
 
@@ -30,7 +28,7 @@ int64_t EvenPart(int64_t size, int64_t limit, int64_t step) {
 struct Layout {
   int64_t m, n, k;
   GemmAxis row, column, depth;
-  bool linear_depth;
+  bool linear, linear_depth;  // Of both the rows and the depth, and of the depth alone.
 
   Layout Transposed() const {
     return {n,
@@ -39,6 +37,7 @@ struct Layout {
             {n, column.b, 0, column.c},
             {m, 0, row.a, row.c},
             {k, depth.b, depth.a, 0},
+            linear,
             linear_depth};
   }
   bool b_is_row_major() const { return column.b == 1 || n == 1; }
@@ -50,18 +49,34 @@ struct Estimate {
   double cost;
 };
 
-Estimate CheapestMethod(const Layout& layout, int64_t lanes) {
+Estimate CheapestMethod(const Layout& layout, const GemmHardware& hardware) {
   const double m = layout.m, n = layout.n, k = layout.k;
+  const auto vectors = [&](int64_t size) {
+    return static_cast<double>((size + hardware.lanes - 1) >>
+                               std::countr_zero<uint64_t>(hardware.lanes));
+  };
+  // One step down the depth waits for a multiply-add, and a tile one vector wide for its loads.
+  const auto step = [&](double width) { return std::max(m * std::max(width, 1.3) / 2, 4.0); };
+  const double width = vectors(layout.n);
+  const double packing = layout.b_is_row_major() ? 0 : layout.depth.b == 1 ? 6 : hardware.lanes;
   const double staging = layout.c_is_row_major() ? 0 : 1.5 * m * n + 100;
-  const double vectors = CeilDiv(layout.n, lanes);
-  const double packing = layout.b_is_row_major() ? 0 : layout.depth.b == 1 ? 6 : lanes;
-  const double tiles = std::max(m * vectors / 2, 4.0) * k + m * vectors * 2 + packing * vectors * k;
-  if (layout.column.a != 0) return {GemmMethod::kLanewiseTiles, 2 * tiles + staging};
-  const double dots = m * n * (CeilDiv(layout.k, lanes) + 5);
-  if (dots < tiles && layout.linear_depth && layout.depth.a == 1 && layout.depth.b == 1) {
-    return {GemmMethod::kDots, dots + staging};
+
+  const double tiles = (step(width) + packing * width) * k + 2 * m * width + staging;
+  if (layout.column.a != 0) return {GemmMethod::kLanewiseTiles, 2 * tiles};
+  Estimate best = {GemmMethod::kTiles, tiles};
+  if (layout.depth.a != 1) return best;
+  if (layout.n <= hardware.narrow_width && (layout.depth.size & (hardware.group - 1)) == 0) {
+    const double narrow = (step(vectors(layout.n * hardware.group)) / hardware.group +
+                           (layout.b_is_row_major() ? 2.5 : n)) *
+                              k +
+                          5 * m + 50 + staging;
+    if (narrow < best.cost) best = {GemmMethod::kNarrowTiles, narrow};
   }
-  return {GemmMethod::kTiles, tiles + staging};
+  if (layout.linear_depth && layout.depth.b == 1) {
+    const double dots = m * n * (vectors(layout.k) + 5) + staging;
+    if (dots < best.cost) best = {GemmMethod::kDots, dots};
+  }
+  return best;
 }
 
 // Each part costs a pass over the output, so parts are deep, and their outputs fit the cache.
@@ -78,31 +93,39 @@ void ChooseTileBlocks(const Layout& layout, const GemmHardware& hardware, GemmBl
   const int64_t b_pitch = std::abs(layout.depth.b) * size;
   const bool compact = b_pitch <= width * size || blocking.split_depth * b_pitch <= kSmallBytes;
   // Packing pays only if several tiles will read the copy.
-  const bool read_once = layout.m <= 8;
-  blocking.pack_b = !layout.b_is_row_major() || !(compact || read_once);
-
-  // B is read once at the speed of memory, and the processor follows only so many rows at a time.
-  const bool streaming = !blocking.pack_b && !compact;
-  blocking.depth = EvenPart(blocking.split_depth, streaming ? 16 : kMaxBlockExtent, 16);
-  const int64_t panels = streaming ? 16 : kPackedBytes / (blocking.depth * width * size);
-  blocking.columns = EvenPart(layout.n, std::clamp<int64_t>(panels, 1, 16) * width, width);
+  const bool read_once = layout.m <= (blocking.method == GemmMethod::kLanewiseTiles ? 32 : 8);
+  blocking.pack_b = !layout.b_is_row_major() || !(compact || read_once) ||
+                    blocking.method == GemmMethod::kNarrowTiles;
 
   // With a large power of two between them, the columns of A would evict each other.
-  blocking.pack_a = blocking.method == GemmMethod::kTiles && layout.row.a == 1 &&
-                    layout.linear_depth && layout.depth.a * size % 1024 == 0 &&
-                    blocking.depth * std::abs(layout.depth.a) * size > kPackedBytes;
+  const int64_t a_pitch = std::abs(layout.depth.a) * size;
+  blocking.pack_a = blocking.method == GemmMethod::kTiles && layout.row.a == 1 && layout.linear &&
+                    a_pitch % 1024 == 0 && blocking.split_depth * a_pitch > kPackedBytes;
+
+  // B is read once at the speed of memory, and the processor follows only so many rows at a time.
+  const bool streaming = !blocking.pack_b && b_pitch > 1024 && !compact;
+  // A is packed again for each block of columns, so those are better wide than deep.
+  const int64_t depth = streaming ? 16 : blocking.pack_a ? 256 : kMaxBlockExtent;
+  blocking.depth = EvenPart(blocking.split_depth, depth, 16);
+  const int64_t panels = streaming ? 16 : kPackedBytes / (blocking.depth * width * size);
+  blocking.columns = EvenPart(layout.n, std::clamp<int64_t>(panels, 1, 16) * width, width);
 }
 
 }  // namespace
 
 GemmBlocking ChooseBlocking(GemmProblem& problem, const GemmHardware& hardware) {
-  Layout layout = {problem.rows.size(),      problem.columns.size, problem.depth.size(),
-                   problem.rows.fastest(),   problem.columns,      problem.depth.fastest(),
+  Layout layout = {problem.rows.size(),
+                   problem.columns.size,
+                   problem.depth.size(),
+                   problem.rows.fastest(),
+                   problem.columns,
+                   problem.depth.fastest(),
+                   problem.rows.is_linear() && problem.depth.is_linear(),
                    problem.depth.is_linear()};
   GemmBlocking blocking;
-  Estimate estimate = CheapestMethod(layout, hardware.lanes);
-  if (problem.rows.is_linear() && layout.linear_depth && layout.column.a == 0) {
-    const Estimate swapped = CheapestMethod(layout.Transposed(), hardware.lanes);
+  Estimate estimate = CheapestMethod(layout, hardware);
+  if (layout.linear && layout.column.a == 0) {
+    const Estimate swapped = CheapestMethod(layout.Transposed(), hardware);
     if (swapped.cost < 0.8 * estimate.cost) {
       blocking.swapped = true;
       estimate = swapped;
@@ -126,7 +149,6 @@ GemmBlocking ChooseBlocking(GemmProblem& problem, const GemmHardware& hardware) 
     blocking.columns = EvenPart(layout.n, 16, 1);
   } else {
     ChooseTileBlocks(layout, hardware, blocking);
-    blocking.pack_a &= problem.rows.is_linear();
   }
   blocking.column_blocks = CeilDiv(layout.n, blocking.columns);
 
@@ -135,9 +157,12 @@ GemmBlocking ChooseBlocking(GemmProblem& problem, const GemmHardware& hardware) 
     const double row_cost = estimate.cost / (layout.m * blocking.column_blocks * blocking.splits);
     rows = RoundUp(static_cast<int64_t>(std::min<double>(kTaskCost / row_cost, rows)), kRowStep);
   }
-  if (blocking.pack_a) rows = 2 * kRowStep;
+  if (blocking.pack_a) rows = 4 * kRowStep;
   blocking.rows = std::min(rows, layout.m);
   blocking.row_blocks = CeilDiv(layout.m, blocking.rows);
+  blocking.is_one_call = layout.linear && !blocking.staged && !blocking.pack_a &&
+                         blocking.rows == layout.m && blocking.depth == layout.k &&
+                         blocking.columns == layout.n && layout.n <= hardware.panel_width;
   if (cost >= kThreadedCost) {
     const double blocks =
         problem.batch.size() * blocking.row_blocks * blocking.column_blocks * blocking.splits;

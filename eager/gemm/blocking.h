@@ -4,11 +4,10 @@
 
 #include <cstdint>
 
+#include "eager/gemm/microkernels.h"
 #include "eager/gemm/problem.h"
 
 namespace tapeline {
-
-enum class GemmMethod { kTiles, kLanewiseTiles, kDots };
 
 // The most rows in a task.
 inline constexpr int64_t kMaxGemmTaskRows = 480;
@@ -31,12 +30,11 @@ struct GemmBlocking {
   // Tasks write dense partial results to scratch memory, and a last pass adds them into C.
   bool staged = false;
 
+  // Each product of the batch is one call of a microkernel, with even strides.
+  bool is_one_call = false;
+
   // How many blocks of the output go to a thread at once; 0 if threads would not pay.
   int64_t grain = 0;
-};
-
-struct GemmHardware {
-  int64_t element_size, lanes, panel_width;
 };
 
 // Chooses the blocking of a problem without empty axes, and transposes `problem` if it is swapped.

@@ -13,6 +13,9 @@
 #include <algorithm>
 #include <cstdint>
 
+// An array of vectors stays in registers only if every loop over it is unrolled.
+#define TL_UNROLLED _Pragma("GCC unroll 16")
+
 HWY_BEFORE_NAMESPACE();
 namespace tapeline::HWY_NAMESPACE {
 

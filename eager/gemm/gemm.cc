@@ -61,6 +61,7 @@ class Gemm<T>::Execution {
         epilogue_(epilogue) {}
 
   void Run() const {
+    if (blocking_.is_one_call) return MultiplySmall();
     if (problem_.depth.size() > 0) MultiplyAll();
     if (!blocking_.staged) return;
     const int64_t work_per_row = problem_.columns.size * (blocking_.splits + 1);
@@ -81,6 +82,35 @@ class Gemm<T>::Execution {
     };
     if (blocking_.grain == 0) return run(0, tasks, 0);
     gemm_.threads_.ParallelRanges(tasks, grain, run);
+  }
+
+  // For small products the bookkeeping of blocks would cost more than the arithmetic.
+  void MultiplySmall() const {
+    const GemmAxis rows = problem_.rows.fastest(), depth = problem_.depth.fastest();
+    const bool dots = blocking_.method == GemmMethod::kDots;
+    const Block<T> layout = {.rows = rows.size,
+                             .columns = problem_.columns.size,
+                             .depth = depth.size,
+                             .a_rows = {rows.a},
+                             .a_depth = {depth.a},
+                             .b_stride = dots ? problem_.columns.b : depth.b,
+                             .c_rows = {rows.c}};
+    Share(problem_.batch.size(), blocking_.grain, [&](int64_t product, int worker) {
+      const GemmAxis batch = BatchOffsets(product);
+      Block<T> block = layout;
+      block.a = a_ + batch.a;
+      block.b = b_ + batch.b;
+      block.c = c_ + batch.c;
+      if (blocking_.pack_b) UsePackedPanel(block, 0, true, worker);
+      kernels_.Multiply(blocking_.method, block);
+      Finish(product, {0, block.rows}, {0, block.columns}, worker);
+    });
+  }
+
+  GemmAxis BatchOffsets(int64_t product) const {
+    GemmAxis offsets = problem_.batch.Locate(product);
+    if (blocking_.swapped) std::swap(offsets.a, offsets.b);
+    return offsets;
   }
 
   void MultiplyAll() const {
@@ -106,14 +136,14 @@ class Gemm<T>::Execution {
         Part(TakeDigit(task, blocking_.column_blocks), blocking_.columns, problem_.columns.size);
     const int64_t product = TakeDigit(task, problem_.batch.size());
     const Range split = Part(task, blocking_.split_depth, problem_.depth.size());
-    const GemmAxis batch = problem_.batch.Locate(product);
+    const GemmAxis batch = BatchOffsets(product);
 
     int64_t a_rows[kMaxGemmTaskRows], c_rows[kMaxGemmTaskRows];
     Block<T> block;
     block.rows = rows.size;
     block.columns = columns.size;
-    block.a = a_ + (blocking_.swapped ? batch.b : batch.a) + columns.begin * problem_.columns.a;
-    block.b = b_ + (blocking_.swapped ? batch.a : batch.b) + columns.begin * problem_.columns.b;
+    block.a = a_ + batch.a + columns.begin * problem_.columns.a;
+    block.b = b_ + batch.b + columns.begin * problem_.columns.b;
     block.a_rows = Tabulate(problem_.rows, &GemmAxis::a, rows, a_rows, block.a);
     if (blocking_.staged) {
       block.c = Staged(task, product, rows.begin) + columns.begin;
@@ -141,7 +171,7 @@ class Gemm<T>::Execution {
     block.b += depth.begin * block.b_stride;
     if (blocking_.method == GemmMethod::kDots) {
       block.b_stride = problem_.columns.b;
-      return kernels_.dots(block);
+      return kernels_.Multiply(GemmMethod::kDots, block);
     }
 
     if (blocking_.pack_a) {
@@ -153,8 +183,6 @@ class Gemm<T>::Execution {
     const T* const b = block.b;
     const bool stale =
         blocking_.pack_b && !PackedFrom(worker).Replace(b, depth.size, whole.columns);
-    const auto multiply =
-        blocking_.method == GemmMethod::kTiles ? kernels_.multiply : kernels_.multiply_lanewise;
     const T* const a = block.a;
     for (int64_t j = 0; j < whole.columns; j += kernels_.panel_width) {
       block.columns = std::min(kernels_.panel_width, whole.columns - j);
@@ -162,18 +190,21 @@ class Gemm<T>::Execution {
       block.b = b + j * problem_.columns.b;
       block.c = whole.c + j;
       if (blocking_.pack_b) UsePackedPanel(block, j, stale, worker);
-      multiply(block);
+      kernels_.Multiply(blocking_.method, block);
     }
   }
 
   void UsePackedPanel(Block<T>& block, int64_t column, bool stale, int worker) const {
     T* const panel = reinterpret_cast<T*>(WorkerMemory(worker) + kLine) + column * block.depth;
-    block.b_stride = (block.columns + kernels_.lanes - 1) & -kernels_.lanes;
-    if (stale) {
-      kernels_.pack(block.b, problem_.depth.fastest().b, problem_.columns.b, block.depth,
-                    block.columns, panel, block.b_stride);
-    }
-    block.b = panel;
+    const int64_t from_row = problem_.depth.fastest().b, from_column = problem_.columns.b;
+    const T* const from = std::exchange(block.b, panel);
+    const bool narrow = blocking_.method == GemmMethod::kNarrowTiles;
+    block.b_stride = narrow ? kernels_.group * kernels_.lanes
+                            : (block.columns + kernels_.lanes - 1) & -kernels_.lanes;
+    if (!stale) return;
+    if (narrow)
+      return kernels_.pack_groups(from, from_row, from_column, block.depth, block.columns, panel);
+    kernels_.pack(from, from_row, from_column, block.depth, block.columns, panel, block.b_stride);
   }
 
   // Adds up the splits' results for some rows, in a fixed order, and moves them to C.
@@ -253,7 +284,7 @@ Gemm<T>::Gemm(const GemmProblem& problem, Threads threads)
     blocking_.grain = 1;
     return;
   }
-  blocking_ = ChooseBlocking(problem_, {sizeof(T), kernels_->lanes, kernels_->panel_width});
+  blocking_ = ChooseBlocking(problem_, *kernels_);
   if (blocking_.grain == 0) threads_ = Threads(1);
   if (blocking_.staged) staging_bytes_ = WholeLines(blocking_.splits * outputs * sizeof(T));
   if (blocking_.pack_b) {

@@ -9,9 +9,6 @@
 
 #include "eager/gemm/first_lanes-inl.h"
 
-// An array of vectors stays in registers only if every loop over it is unrolled.
-#define TL_UNROLLED _Pragma("GCC unroll 16")
-
 HWY_BEFORE_NAMESPACE();
 namespace tapeline::HWY_NAMESPACE {
 namespace {
@@ -20,24 +17,64 @@ namespace {
 constexpr int kMaxVectors = HWY_TARGET == HWY_AVX3 || HWY_ARCH_ARM_A64 ? 4 : 2;
 constexpr int TileRows(int vectors) { return vectors == kMaxVectors ? 6 : 8; }
 
+// A narrow tile's group fills 128 bits, which every instruction set can broadcast from memory.
+template <typename T>
+constexpr int kGroup = std::min<int>(16 / sizeof(T), kLanesOf<T>);
+
+template <typename T, GemmMethod kMethod>
+constexpr int kMostVectors =
+    kMethod == GemmMethod::kNarrowTiles ? std::min(kMaxVectors, kGroup<T>) : kMaxVectors;
+
+// Adds up each group of neighbouring lanes of some vectors, which leaves one vector.
+template <typename T, int kVectors>
+HWY_INLINE VectorOf<T> AddGroups(const VectorOf<T> (&vectors)[kVectors]) {
+  VectorOf<T> sums[kGroup<T>];
+  TL_UNROLLED for (int v = 0; v < kGroup<T>; ++v) sums[v] = vectors[std::min(v, kVectors - 1)];
+#if HWY_TARGET != HWY_SCALAR
+  const hn::ScalableTag<T> d;
+  TL_UNROLLED for (int count = kGroup<T> / 2; count > 0; count /= 2) {
+    TL_UNROLLED for (int v = 0; v < count; ++v) {
+      sums[v] = hn::ConcatEven(d, sums[2 * v + 1], sums[2 * v]) +
+                hn::ConcatOdd(d, sums[2 * v + 1], sums[2 * v]);
+    }
+  }
+#endif
+  return sums[0];
+}
+
 // Computes the rows from `first` on, kRows at a time, while at least `least` are left, and returns
 // the next row. A tile that overhangs the block repeats the last row, and does not store it.
-template <typename T, int kRows, int kVectors, bool kLanewise, bool kRagged>
+template <typename T, GemmMethod kMethod, int kRows, int kVectors, bool kRagged>
 HWY_INLINE int64_t MultiplyTiles(const Block<T>& block, int64_t first, int64_t least) {
   const hn::ScalableTag<T> d;
   constexpr int kLanes = kLanesOf<T>;
-  const FirstLanes<T> tail(block.columns - (kVectors - 1) * kLanes);
+  constexpr bool kNarrow = kMethod == GemmMethod::kNarrowTiles;
+  constexpr int kStep = kNarrow ? kGroup<T> : 1;
+  const FirstLanes<T> tail(block.columns * kStep - (kVectors - 1) * kLanes);
   const auto load = [&](const T* row, int v) HWY_ATTR {
     return kRagged && v == kVectors - 1 ? tail.Load(row + v * kLanes)
                                         : hn::LoadU(d, row + v * kLanes);
   };
+  const auto store = [&](const VectorOf<T>(&sums)[kVectors], T* c, bool add) HWY_ATTR {
+    if constexpr (kNarrow) {
+      const FirstLanes<T> columns(block.columns);
+      const auto sum = AddGroups<T>(sums);
+      return columns.Store(add ? sum + columns.Load(c) : sum, c);
+    }
+    TL_UNROLLED for (int v = 0; v < kVectors; ++v) {
+      const auto sum = add ? sums[v] + load(c, v) : sums[v];
+      kRagged&& v == kVectors - 1 ? tail.Store(sum, c + v * kLanes)
+                                  : hn::StoreU(sum, d, c + v * kLanes);
+    }
+  };
 
   for (; block.rows - first >= least; first += kRows) {
-    const int64_t rows = std::min<int64_t>(kRows, block.rows - first);
+    const int64_t rows = block.rows - first;
     const T* a[kRows];
     VectorOf<T> sums[kRows][kVectors];
     TL_UNROLLED for (int i = 0; i < kRows; ++i) {
-      a[i] = block.a + block.a_rows[first + std::min<int64_t>(i, rows - 1)];
+      a[i] = i == 0 || HWY_LIKELY(i < rows) ? block.a + block.a_rows[first + i]
+                                            : a[std::max(i - 1, 0)];
       TL_UNROLLED for (int v = 0; v < kVectors; ++v) sums[i][v] = hn::Zero(d);
     }
 
@@ -49,56 +86,50 @@ HWY_INLINE int64_t MultiplyTiles(const Block<T>& block, int64_t first, int64_t l
       VectorOf<T> right[kVectors];
       TL_UNROLLED for (int v = 0; v < kVectors; ++v) right[v] = load(b, v);
       TL_UNROLLED for (int i = 0; i < kRows; ++i) {
+        const auto shared = kNarrow ? hn::LoadDup128(d, a[i] + k) : hn::Set(d, a[i][k]);
         TL_UNROLLED for (int v = 0; v < kVectors; ++v) {
-          const auto left = kLanewise ? load(a[i] + k, v) : hn::Set(d, a[i][k]);
+          const auto left = kMethod == GemmMethod::kLanewiseTiles ? load(a[i] + k, v) : shared;
           sums[i][v] = hn::MulAdd(left, right[v], sums[i][v]);
         }
       }
       b += block.b_stride;
-    } while (++index != end);
+      index += kStep;
+    } while (index != end);
 
     const Offsets c_rows = block.c_rows;
-    T* const c_start = block.c;
-    const bool accumulate = block.accumulate;
-    TL_UNROLLED for (int i = 0; i < kRows; ++i) {
-      if (i >= rows) break;
-      T* const c = c_start + c_rows[first + i];
-      if (accumulate) {
-        TL_UNROLLED for (int v = 0; v < kVectors; ++v) sums[i][v] += load(c, v);
+    T* const c = block.c;
+    if (block.accumulate) {
+      TL_UNROLLED for (int i = 0; i < kRows; ++i) {
+        if (HWY_LIKELY(i < rows)) store(sums[i], c + c_rows[first + i], true);
       }
-      TL_UNROLLED for (int v = 0; v < kVectors; ++v) {
-        if (kRagged && v == kVectors - 1) {
-          tail.Store(sums[i][v], c + v * kLanes);
-        } else {
-          hn::StoreU(sums[i][v], d, c + v * kLanes);
-        }
+    } else {
+      TL_UNROLLED for (int i = 0; i < kRows; ++i) {
+        if (HWY_LIKELY(i < rows)) store(sums[i], c + c_rows[first + i], false);
       }
     }
   }
   return first;
 }
 
-template <typename T, int kVectors, bool kLanewise, bool kRagged>
-HWY_NOINLINE void MultiplyPanel(const Block<T>& block) {
+template <typename T, GemmMethod kMethod, int kVectors, bool kRagged>
+HWY_NOINLINE HWY_FLATTEN void MultiplyPanel(const Block<T>& block) {
   // A pair of rows keeps the multipliers busy only if it is wide.
   constexpr int kLeastForTallTile = kVectors > 2 ? 5 : 3;
-  const int64_t next = MultiplyTiles<T, TileRows(kVectors), kVectors, kLanewise, kRagged>(
-      block, 0, kLeastForTallTile);
-  MultiplyTiles<T, 2, kVectors, kLanewise, kRagged>(block, next, 1);
+  const int64_t next =
+      MultiplyTiles<T, kMethod, TileRows(kVectors), kVectors, kRagged>(block, 0, kLeastForTallTile);
+  MultiplyTiles<T, kMethod, 2, kVectors, kRagged>(block, next, 1);
 }
 
-template <typename T, bool kLanewise, int kVectors = kMaxVectors>
+template <typename T, GemmMethod kMethod, int kVectors = kMostVectors<T, kMethod>>
 void Multiply(const Block<T>& block) {
+  const int64_t width = block.columns * (kMethod == GemmMethod::kNarrowTiles ? kGroup<T> : 1);
   if constexpr (kVectors > 1) {
-    if (block.columns <= (kVectors - 1) * kLanesOf<T>) {
-      return Multiply<T, kLanewise, kVectors - 1>(block);
-    }
+    if (width <= (kVectors - 1) * kLanesOf<T>) return Multiply<T, kMethod, kVectors - 1>(block);
   }
   if constexpr (!FirstLanes<T>::kIsFree) {
-    if (block.columns % kLanesOf<T> == 0)
-      return MultiplyPanel<T, kVectors, kLanewise, false>(block);
+    if (width % kLanesOf<T> == 0) return MultiplyPanel<T, kMethod, kVectors, false>(block);
   }
-  MultiplyPanel<T, kVectors, kLanewise, true>(block);
+  MultiplyPanel<T, kMethod, kVectors, true>(block);
 }
 
 // The dot products of kRows rows with one column, each in kChains independent sums.
@@ -148,20 +179,20 @@ void Dots(const Block<T>& block) {
   }
 }
 
-// Separating even lanes from odd ones rotates the bits of an element's index by one place, so
-// log2(lanes) rounds exchange the row's bits with the column's.
-template <typename T>
-HWY_INLINE void TransposeSquare([[maybe_unused]] VectorOf<T>* square) {
+// Rewrites a matrix of kRows vectors column after column. Separating even lanes from odd ones
+// rotates the bits of an element's index by one place, so log2(lanes) rounds put the column's
+// first.
+template <typename T, int kRows>
+HWY_INLINE void Transpose([[maybe_unused]] VectorOf<T> (&rows)[kRows]) {
 #if HWY_TARGET != HWY_SCALAR
   const hn::ScalableTag<T> d;
-  constexpr int kHalf = kLanesOf<T> / 2;
-  TL_UNROLLED for (int round = 0; round < hwy::CeilLog2(kLanesOf<T>); ++round) {
-    VectorOf<T> next[kLanesOf<T>];
-    TL_UNROLLED for (int i = 0; i < kHalf; ++i) {
-      next[i] = hn::ConcatEven(d, square[2 * i + 1], square[2 * i]);
-      next[kHalf + i] = hn::ConcatOdd(d, square[2 * i + 1], square[2 * i]);
+  TL_UNROLLED for (int round = 1; round <= static_cast<int>(hwy::CeilLog2(kLanesOf<T>)); ++round) {
+    VectorOf<T> next[kRows];
+    TL_UNROLLED for (int i = 0; i < kRows / 2; ++i) {
+      next[i] = hn::ConcatEven(d, rows[2 * i + 1], rows[2 * i]);
+      next[kRows / 2 + i] = hn::ConcatOdd(d, rows[2 * i + 1], rows[2 * i]);
     }
-    TL_UNROLLED for (int i = 0; i < kLanesOf<T>; ++i) square[i] = next[i];
+    TL_UNROLLED for (int i = 0; i < kRows; ++i) rows[i] = next[i];
   }
 #endif
 }
@@ -178,7 +209,7 @@ void PackTransposed(const T* from, int64_t column_stride, int64_t rows, int64_t 
       TL_UNROLLED for (int v = 0; v < kLanes; ++v) {
         square[v] = down.Load(from + std::min(j + v, columns - 1) * column_stride + i);
       }
-      TransposeSquare<T>(square);
+      Transpose<T>(square);
       TL_UNROLLED for (int v = 0; v < kLanes; ++v) {
         if (i + v < rows) across.Store(square[v], to + (i + v) * to_stride + j);
       }
@@ -198,7 +229,7 @@ void Pack(const T* from, int64_t row_stride, int64_t column_stride, int64_t rows
         hn::StoreU(hn::LoadU(d, from + j), d, to + j);
       if (whole < columns) tail.Store(tail.Load(from + whole), to + whole);
     }
-  } else if (row_stride == 1) {
+  } else if (row_stride == 1 && rows * columns > 4 * kLanesOf<T>) {
     PackTransposed(from, column_stride, rows, columns, to, to_stride);
   } else {
     for (int64_t i = 0; i < rows; ++i, from += row_stride, to += to_stride) {
@@ -208,8 +239,32 @@ void Pack(const T* from, int64_t row_stride, int64_t column_stride, int64_t rows
 }
 
 template <typename T>
+void PackGroups(const T* from, int64_t row_stride, int64_t column_stride, int64_t rows,
+                int64_t columns, T* to) {
+  const FirstLanes<T> across(columns);
+  for (int64_t i = 0; i < rows; i += kGroup<T>, to += kGroup<T> * kLanesOf<T>) {
+    if (column_stride != 1) {
+      Pack(from + i * row_stride, column_stride, row_stride, columns, kGroup<T>, to, kGroup<T>);
+      continue;
+    }
+    VectorOf<T> group[kGroup<T>];
+    TL_UNROLLED for (int v = 0; v < kGroup<T>; ++v) group[v] =
+        across.Load(from + (i + v) * row_stride);
+    Transpose<T>(group);
+    TL_UNROLLED for (int v = 0; v < kGroup<T>; ++v) {
+      hn::StoreU(group[v], hn::ScalableTag<T>(), to + v * kLanesOf<T>);
+    }
+  }
+}
+
+template <typename T>
 constexpr Microkernels<T> kMicrokernels = {
-    kLanesOf<T>, kMaxVectors* kLanesOf<T>, Multiply<T, false>, Multiply<T, true>, Dots<T>, Pack<T>};
+    {sizeof(T), kLanesOf<T>, kMaxVectors * kLanesOf<T>, kGroup<T>,
+     kMostVectors<T, GemmMethod::kNarrowTiles> * kLanesOf<T> / kGroup<T>},
+    {Multiply<T, GemmMethod::kTiles>, Multiply<T, GemmMethod::kLanewiseTiles>,
+     Multiply<T, GemmMethod::kNarrowTiles>, Dots<T>},
+    Pack<T>,
+    PackGroups<T>};
 
 const Microkernels<float>* FloatMicrokernels() { return &kMicrokernels<float>; }
 const Microkernels<double>* DoubleMicrokernels() { return &kMicrokernels<double>; }

@@ -39,25 +39,44 @@ struct Block {
   bool accumulate = false;
 };
 
-template <typename T>
-struct Microkernels {
-  int64_t lanes;        // Elements in a vector.
-  int64_t panel_width;  // The most columns that `multiply` and `multiply_lanewise` take.
-
-  void (*multiply)(const Block<T>& block);
-
-  // Each column has an A of its own, as each channel of a depthwise convolution does:
-  // A(i, k) is a[a_rows[i] + a_depth[k] + j].
-  void (*multiply_lanewise)(const Block<T>& block);
-
+// The ways to compute a Block.
+enum class GemmMethod {
+  // Takes up to `panel_width` columns.
+  kTiles,
+  // The same, but each column has an A of its own, as each channel of a depthwise convolution
+  // does: A(i, k) is a[a_rows[i] + a_depth[k] + j].
+  kLanewiseTiles,
+  // Takes up to `narrow_width` columns, and fills the vectors by taking the depth in groups. A is
+  // contiguous within a group, and B(k, j) is b[k / group * b_stride + j * group + k % group].
+  kNarrowTiles,
   // For few columns, when both operands are contiguous in k: A(i, k) is a[a_rows[i] + k] and
   // B(k, j) is b[j * b_stride + k]. The depth is not limited.
-  void (*dots)(const Block<T>& block);
+  kDots,
+};
+
+// The sizes that an instruction set gives the methods, in elements.
+struct GemmHardware {
+  int64_t element_size;  // In bytes.
+  int64_t lanes, panel_width;
+  int64_t group, narrow_width;
+};
+
+template <typename T>
+struct Microkernels : GemmHardware {
+  void Multiply(GemmMethod method, const Block<T>& block) const {
+    methods[static_cast<int>(method)](block);
+  }
+
+  void (*methods[4])(const Block<T>& block);
 
   // to[i * to_stride + j] = from[i * row_stride + j * column_stride]. It is vectorised if either
   // source stride is 1.
   void (*pack)(const T* from, int64_t row_stride, int64_t column_stride, int64_t rows,
                int64_t columns, T* to, int64_t to_stride);
+
+  // Lays out the B of narrow tiles, with a stride of `group * lanes`.
+  void (*pack_groups)(const T* from, int64_t row_stride, int64_t column_stride, int64_t rows,
+                      int64_t columns, T* to);
 };
 
 // The best ones for this processor. T is float or double.

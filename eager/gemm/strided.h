@@ -48,17 +48,17 @@ class SerialGemm {
     for (int64_t k = 0; k < depth; k += kDepth) {
       for (int64_t i = 0; i < rows; i += kMaxBlockExtent) {
         for (int64_t j = 0; j < columns; j += panel_width()) {
-          kernels_.multiply({.rows = std::min(kMaxBlockExtent, rows - i),
-                             .columns = std::min(panel_width(), columns - j),
-                             .depth = std::min(kDepth, depth - k),
-                             .a = &a(i, k),
-                             .a_rows = {a.row_stride},
-                             .a_depth = {a.column_stride},
-                             .b = &b(k, j),
-                             .b_stride = b.row_stride,
-                             .c = &c(i, j),
-                             .c_rows = {c.row_stride},
-                             .accumulate = accumulate || k > 0});
+          kernels_.Multiply(GemmMethod::kTiles, {.rows = std::min(kMaxBlockExtent, rows - i),
+                                                 .columns = std::min(panel_width(), columns - j),
+                                                 .depth = std::min(kDepth, depth - k),
+                                                 .a = &a(i, k),
+                                                 .a_rows = {a.row_stride},
+                                                 .a_depth = {a.column_stride},
+                                                 .b = &b(k, j),
+                                                 .b_stride = b.row_stride,
+                                                 .c = &c(i, j),
+                                                 .c_rows = {c.row_stride},
+                                                 .accumulate = accumulate || k > 0});
         }
       }
     }

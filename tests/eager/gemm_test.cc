@@ -117,7 +117,8 @@ TEST_P(GemmTest, SmallShapesInEveryLayoutAreExact) {
 TEST_P(GemmTest, ShapesOfSeveralBlocksAreExact) {
   constexpr int64_t kShapes[][4] = {{1, 53, 1100, 70}, {1, 1, 70001, 1},  {1, 3, 300, 1100},
                                     {1, 1000, 300, 2}, {1, 256, 270, 33}, {2, 9, 5000, 17},
-                                    {700, 5, 6, 7},    {1, 990, 3, 130}};
+                                    {700, 5, 6, 7},    {2, 301, 1100, 3}, {1, 203, 64, 8},
+                                    {1, 500, 96, 11},  {1, 99, 512, 16},  {1, 990, 3, 130}};
   for (const auto& [count, m, k, n] : kShapes) {
     for (int layouts = 0; layouts < 4; ++layouts) {
       ExpectExact<float>(count, m, k, n, layouts % 2, layouts / 2);
