@@ -34,7 +34,8 @@ endforeach()
 target_link_libraries(tapeline_eager PRIVATE Eigen3::Eigen)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # These rely on the compiler for their plain loops, which GCC's -O2 leaves scalar.
-  set_source_files_properties(eager/gemm/gemm.cc eager/kernels/attention.cc eager/kernels/linalg.cc
+  set_source_files_properties(eager/gemm/gemm.cc eager/gemm/scratch.cc
+                              eager/kernels/attention.cc eager/kernels/linalg.cc
                               eager/kernels/matmul.cc eager/linalg/factorize.cc
                               PROPERTIES COMPILE_OPTIONS -fvect-cost-model=dynamic)
 endif()

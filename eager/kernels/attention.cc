@@ -175,15 +175,9 @@ class AttentionBackward : AttentionPass<T> {
     };
     args.threads.ParallelRanges(this->heads_ * parts_, this->Grain(2 * this->blocks_ / parts_),
                                 run_parts);
-    for (size_t output = 1; parts_ > 1 && output <= 2; ++output) {
-      const auto add_parts = [&](int64_t begin, int64_t end, int) {
-        T* const total = Sums(output, 0, 0).data;
-        for (int64_t part = 1; part < parts_; ++part) {
-          const T* const sums = Sums(output, 0, part).data;
-          for (int64_t i = begin; i < end; ++i) total[i] += sums[i];
-        }
-      };
-      args.threads.ParallelRanges(args.output(output).size, 8 << 10, add_parts);
+    for (const size_t output : {1, 2}) {
+      AddParts(args.output(output).as<T>(), partial_[output - 1].In(args.scratch), parts_ - 1,
+               args.output(output).size, args.threads);
     }
   }
 

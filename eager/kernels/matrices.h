@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "eager/gemm/scratch.h"
 #include "eager/gemm/strided.h"
 #include "eager/kernel.h"
 
@@ -26,33 +27,6 @@ Strided<const T> MatrixAt(const View& matrices, DimSpan batch, int64_t position)
   }
   return {matrices.as<T>() + offset, BatchStride(matrices, 0), BatchStride(matrices, -1)};
 }
-
-// Lays out arrays one after another in scratch memory, each on its own cache lines.
-class ScratchLayout {
- public:
-  template <typename T>
-  struct Array {
-    size_t offset;
-    T* In(void* scratch) const {
-      return reinterpret_cast<T*>(static_cast<char*>(scratch) + offset);
-    }
-  };
-
-  // A total that would overflow becomes one that no allocator can meet.
-  template <typename T>
-  Array<T> Add(size_t count, size_t times = 1) {
-    const size_t offset = bytes_;
-    const bool fits = static_cast<double>(count) * times * sizeof(T) < kTooLarge - bytes_;
-    bytes_ = fits ? bytes_ + (count * times * sizeof(T) + 63) / 64 * 64 : kTooLarge;
-    return {offset};
-  }
-
-  size_t bytes() const { return bytes_; }
-
- private:
-  static constexpr size_t kTooLarge = size_t{1} << 56;
-  size_t bytes_ = 0;
-};
 
 // A kernel in float32 and float64 from a class template. An instance is made from the arguments,
 // and has scratch_bytes() and Run(). Without `static`, GCC 12 merges the instances for templates

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "eager/kernel.h"
 #include "ops/window.h"
@@ -38,51 +39,52 @@ template <typename T, int kSide>
 struct Patch {
   using Vector = VectorOf<T>;
 
-  // Calls visit(offset) for each tap in `some_rows`.
+  // Calls visit(offset) for each tap.
   template <typename Visitor>
-  HWY_INLINE void ForEachTap(Interval some_rows, const Visitor& visit) const {
-    const int64_t height = kSide > 0 ? kSide : some_rows.size(),
-                  width = kSide > 0 ? kSide : columns;
-    for (int64_t i = 0; i < height; ++i) {
-      for (int64_t j = 0; j < width; ++j) {
-        visit(start + (some_rows.begin + i) * row_stride + j * pixel_stride);
+  HWY_INLINE void ForEachTap(const Visitor& visit) const {
+    if constexpr (kSide > 0) {
+      TL_UNROLLED for (int tap = 0; tap < kSide * kSide; ++tap) {
+        visit(corner + tap / kSide * row_stride + tap % kSide * pixel_stride);
+      }
+    } else {
+      for (int64_t i = 0; i < rows; ++i) {
+        for (int64_t j = 0; j < columns; ++j) visit(corner + i * row_stride + j * pixel_stride);
       }
     }
   }
 
   HWY_INLINE Vector Max(const T* x) const {
     Vector max = hn::Set(d, -std::numeric_limits<T>::infinity());
-    ForEachTap(rows, [&](int64_t tap) HWY_ATTR {
+    auto unordered = hn::FirstN(d, 0);
+    ForEachTap([&](int64_t tap) HWY_ATTR {
       const Vector value = lanes.Load(x + tap);
-      max = hn::IfThenElse(hn::Or(value > max, hn::IsNaN(value)), value, max);
+      max = hn::Max(max, value);
+      unordered = hn::Or(unordered, hn::IsNaN(value));
     });
-    return max;
+    return hn::IfThenElse(unordered, hn::Set(d, std::numeric_limits<T>::quiet_NaN()), max);
   }
 
-  // A NaN is the maximum of its window.
+  // Nothing is below a NaN, so a whole window shares the gradient of one.
   HWY_INLINE Vector IfMax(const T* x, Vector max, Vector then) const {
-    const Vector value = lanes.Load(x);
-    return hn::IfThenElseZero(hn::Or(value == max, hn::IsNaN(value)), then);
+    return hn::IfThenZeroElse(lanes.Load(x) < max, then);
   }
 
   template <typename Term>
   HWY_INLINE Vector Sum(const Term& term) const {
     Vector sum = hn::Zero(d);
-    ForEachTap(rows, [&](int64_t tap) HWY_ATTR { sum += term(tap); });
+    ForEachTap([&](int64_t tap) HWY_ATTR { sum += term(tap); });
     return sum;
   }
 
   HWY_INLINE Vector CountMaxima(const T* x, Vector max) const {
     return Sum([&](int64_t tap) HWY_ATTR { return IfMax(x + tap, max, hn::Set(d, 1)); });
   }
-  HWY_INLINE Vector Count() const { return hn::Set(d, static_cast<T>(rows.size() * columns)); }
+  HWY_INLINE Vector Count() const { return hn::Set(d, static_cast<T>(rows * columns)); }
 
   static constexpr hn::ScalableTag<T> d{};
   FirstLanes<T> lanes;
-  int64_t start;  // of the window's columns in the image's first row
-  int64_t row_stride, pixel_stride;
-  Interval rows;
-  int64_t columns;
+  int64_t corner, row_stride, pixel_stride;
+  int64_t rows, columns;
 };
 
 enum class Kind { kMax, kMean, kMeanAtMaxima, kSpreadToMaxima, kSpreadEvenly };
@@ -108,13 +110,11 @@ class Pooling {
     const int64_t stride = std::min(height.stride, height.input);
     int64_t grain = (16 << 10) / (row_stride_ * stride) + 1;
     // A window that two tasks share is searched by both.
-    if (kSpreads) grain = std::max<int64_t>(grain, tiles_ ? 1 : 4) * stride;
-    // The commonest window gets loops of a known length.
-    const bool two_by_two = tiles_ && height.size == 2 && window_.width.size == 2;
+    if (kSpreads) grain = std::max<int64_t>(grain, tiles_ ? 1 : 8) * stride;
     threads.ParallelRanges(images_.dim(0) * rows, grain, [&](int64_t begin, int64_t end, int) {
       for (int64_t image = begin / rows; image * rows < end; ++image) {
         const Interval owned = Interval{begin - image * rows, end - image * rows}.Within({0, rows});
-        two_by_two ? RunRows<2>(image, owned) : RunRows<0>(image, owned);
+        RunRows(image, owned);
       }
     });
   }
@@ -135,33 +135,66 @@ class Pooling {
             std::min((inputs.end - 1 + axis.before) / axis.stride + 1, axis.output)};
   }
 
-  template <int kSide>
-  HWY_FLATTEN HWY_NOINLINE void RunRows(int64_t image, Interval owned) const {
-    const Pooling self = *this;  // The stores below cannot alias a local copy.
+  void RunRows(int64_t image, Interval owned) const {
     const auto [height, width] = window_;
     const int64_t origin = image * height.input * row_stride_;
-    if (kSpreads && !tiles_) {
-      std::fill_n(result_ + origin + owned.begin * row_stride_, owned.size() * row_stride_, T{0});
-    }
+    const Interval mine = {origin + owned.begin * row_stride_, origin + owned.end * row_stride_};
     const Interval outputs = kSpreads ? OutputsTouching(owned) : owned;
+    // The columns of outputs whose windows have no padding.
+    const int64_t first_whole =
+        std::min((width.before + width.stride - 1) / width.stride, width.output);
+    const int64_t slack = width.input + width.before - width.size;
+    const int64_t end_whole = std::max(slack < 0 ? 0 : slack / width.stride + 1, first_whole);
+    int64_t cleared = mine.begin;
+    const auto clear_until = [&](int64_t end) {
+      if (!kSpreads || tiles_ || end <= cleared) return;
+      std::fill(result_ + std::exchange(cleared, end), result_ + end, T{0});
+    };
     for (int64_t i = outputs.begin; i < outputs.end; ++i) {
       const Interval rows = InputsOf(height, i);
-      for (int64_t j = 0; j < width.output; ++j) {
-        const Interval columns =
-            kSide > 0 ? Interval{j * kSide, (j + 1) * kSide} : InputsOf(width, j);
-        const int64_t pooled = ((image * height.output + i) * width.output + j) * self.channels_;
-        for (int64_t c = 0; c < self.channels_; c += kLanesOf<T>) {
-          const Patch<T, kSide> patch = {FirstLanes<T>(self.channels_ - c),
-                                         origin + columns.begin * self.channels_ + c,
-                                         self.row_stride_,
-                                         self.channels_,
-                                         rows,
-                                         columns.size()};
-          if constexpr (kSpreads) {
-            self.Spread(patch, rows.Within(owned), patch.lanes.Load(self.gradient_ + pooled + c));
-          } else {
-            patch.lanes.Store(self.Reduce(patch), self.result_ + pooled + c);
-          }
+      const Row row = {origin + rows.begin * row_stride_, rows.size(),
+                       (image * height.output + i) * width.output * channels_, mine};
+      clear_until(std::min(origin + rows.end * row_stride_, mine.end));
+      // The commonest windows get loops of a known length.
+      const bool square =
+          rows.size() == width.size && (!kSpreads || rows.Within(owned).size() == rows.size());
+      if (!square || width.size < 2 || width.size > 3) {
+        RunWindows<0>(row, {0, width.output});
+        continue;
+      }
+      if (first_whole > 0) RunWindows<0>(row, {0, first_whole});
+      width.size == 2 ? RunWindows<2>(row, {first_whole, end_whole})
+                      : RunWindows<3>(row, {first_whole, end_whole});
+      if (end_whole < width.output) RunWindows<0>(row, {end_whole, width.output});
+    }
+    clear_until(mine.end);
+  }
+
+  // A row of windows: where they start and how high they are, where their outputs start, and which
+  // elements of the images a gradient may write.
+  struct Row {
+    int64_t start, height, pooled;
+    Interval writable;
+  };
+
+  template <int kSide>
+  HWY_FLATTEN HWY_NOINLINE void RunWindows(const Row row, Interval outputs) const {
+    const Pooling self = *this;  // The stores below cannot alias a local copy.
+    const WindowAxis width = window_.width;
+    for (int64_t j = outputs.begin; j < outputs.end; ++j) {
+      const Interval columns = InputsOf(width, j);
+      for (int64_t c = 0; c < self.channels_; c += kLanesOf<T>) {
+        const Patch<T, kSide> patch = {FirstLanes<T>(self.channels_ - c),
+                                       row.start + columns.begin * self.channels_ + c,
+                                       self.row_stride_,
+                                       self.channels_,
+                                       row.height,
+                                       columns.size()};
+        const int64_t pooled = row.pooled + j * self.channels_ + c;
+        if constexpr (kSpreads) {
+          self.Spread(patch, row.writable, patch.lanes.Load(self.gradient_ + pooled));
+        } else {
+          patch.lanes.Store(self.Reduce(patch), self.result_ + pooled);
         }
       }
     }
@@ -182,15 +215,27 @@ class Pooling {
   }
 
   template <int kSide>
-  HWY_INLINE void Spread(const Patch<T, kSide>& patch, Interval rows, VectorOf<T> dy) const {
+  HWY_INLINE void Spread(const Patch<T, kSide>& patch, Interval writable, VectorOf<T> dy) const {
     constexpr bool kEvenly = kKind == Kind::kSpreadEvenly;
     const VectorOf<T> max = kEvenly ? dy : patch.Max(x_);
     const VectorOf<T> share = dy / (kEvenly ? patch.Count() : patch.CountMaxima(x_, max));
-    patch.ForEachTap(rows, [&](int64_t tap) HWY_ATTR {
-      VectorOf<T> dx = kEvenly ? share : patch.IfMax(x_ + tap, max, share);
-      if (kSide == 0 && !tiles_) dx += patch.lanes.Load(result_ + tap);
-      patch.lanes.Store(dx, result_ + tap);
-    });
+    const auto updated = [&](int64_t tap) HWY_ATTR {
+      const VectorOf<T> added = kEvenly ? share : patch.IfMax(x_ + tap, max, share);
+      return tiles_ ? added : added + patch.lanes.Load(result_ + tap);
+    };
+    if constexpr (kSide > 0) {
+      // A load waits for an earlier store to the same place in another page, so all loads go first.
+      VectorOf<T> values[kSide * kSide];
+      VectorOf<T>* next = values;
+      patch.ForEachTap([&](int64_t tap) HWY_ATTR { *next++ = updated(tap); });
+      next = values;
+      patch.ForEachTap([&](int64_t tap) HWY_ATTR { patch.lanes.Store(*next++, result_ + tap); });
+    } else {
+      patch.ForEachTap([&](int64_t tap) HWY_ATTR {
+        if (tap >= writable.begin && tap < writable.end)
+          patch.lanes.Store(updated(tap), result_ + tap);
+      });
+    }
   }
 
   const View& images_;

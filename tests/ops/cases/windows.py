@@ -80,14 +80,14 @@ def output_shape(shape, taps, channels):
     return shape[0], rows.size, columns.size, channels
 
 
-def convolutions(x, kernel, groups=1, *, options=None, **window):
+def convolutions(x, kernel, groups=1, *, draw=normal, options=None, **window):
     """The three ops on one geometry."""
     y = output_shape(x, tap_positions(x, kernel[:2], **window), kernel[3])
     options = options or {"dtypes": WIDE_FLOATS}
     return [
         Case(
             op,
-            lambda a=a, b=b: [normal(*a), normal(*b)],
+            lambda a=a, b=b: [draw(*a), draw(*b)],
             reference,
             {"groups": groups, **window, **shape},
             **options,
@@ -98,6 +98,12 @@ def convolutions(x, kernel, groups=1, *, options=None, **window):
             ("Conv2DBackpropFilter", x, y, filter_gradient, {"filter_shape": list(kernel)}),
         ]
     ]
+
+
+def large_convolutions(*geometry, **window):
+    """Sums of small whole numbers are exact in any order, and through Winograd's transforms."""
+    options = {**VALUES_ONLY, "slack": 0}
+    return convolutions(*geometry, draw=lambda *shape: integers(-3, 4, *shape), options=options, **window)
 
 
 def pool_taps(shape, window, strides=None, **padding):
@@ -115,7 +121,7 @@ def even_shares(shape, taps):
 
 def maximum_shares(x, taps):
     patches = gather(x, taps, -np.inf)
-    is_max = gather(np.ones(x.shape), taps) * ((patches == patches.max(0)) | np.isnan(patches))
+    is_max = gather(np.ones(x.shape), taps) * ~(patches < patches.max(0))
     return is_max / is_max.sum(0)
 
 
@@ -172,6 +178,12 @@ def image(rows):
     return np.array(rows, "float64")[None, :, :, None]
 
 
+def with_infinity(*shape):
+    ones = np.ones(shape)
+    ones[0, 5, 5, 0] = np.inf
+    return ones
+
+
 EVERY_FLOAT = {"dtypes": FLOATS}
 VALUES_ONLY = {"dtypes": WIDE_FLOATS, "order": 0}
 TIMED = {"timed": True, "slack": 2}
@@ -194,14 +206,27 @@ CASES = [
     *convolutions((1, 4, 4, 4), (3, 3, 2, 6), 2, padding="same"),
     *convolutions((1, 4, 4, 3), (2, 2, 1, 6), 3),
     *convolutions((2, 5, 5, 3), (3, 3, 1, 3), 3, padding="same", strides=[2]),
-    *convolutions((2, 9, 9, 70), (3, 3, 1, 70), 70, padding="same", options=VALUES_ONLY),
-    *convolutions(
-        (2, 13, 13, 256), (3, 3, 256, 70), padding="same", options={**VALUES_ONLY, "slack": 2}
-    ),
+    *large_convolutions((2, 9, 9, 70), (3, 3, 1, 70), 70, padding="same"),
+    *large_convolutions(
+        (2, 13, 13, 256), (3, 3, 256, 70), padding="same"),
+    *large_convolutions((3, 9, 8, 19), (3, 3, 19, 17)),
+    *large_convolutions(
+        (9, 12, 13, 16), (3, 3, 16, 70), padding="explicit", pads=[4, 0, 1, 3]),
+    *large_convolutions(
+        (2, 131, 90, 17), (3, 3, 1, 17), 17, padding="same", strides=[2, 1]),
+    *large_convolutions(
+        (1, 300, 200, 6), (2, 3, 3, 8), 2, strides=[3, 1], dilations=[2]),
+    *large_convolutions((131, 30, 30, 3), (3, 3, 3, 4), padding="same"),
     *convolutions((0, 3, 3, 2), (2, 2, 2, 2)),
     *convolutions((1, 3, 3, 0), (2, 2, 0, 2), padding="same"),
     *convolutions((1, 3, 3, 2), (2, 2, 2, 0), padding="same"),
     *convolutions((16, 28, 28, 32), (3, 3, 32, 64), padding="same", options=TIMED),
+    Case(
+        "Conv2D",
+        [with_infinity(2, 12, 12, 16), np.ones((3, 3, 16, 16))],
+        convolve,
+        dtypes=WIDE_FLOATS,
+    ),
     bad_convolution("rank 4", x=(4, 4, 2)),
     bad_convolution("channels", kernel=(3, 3, 3, 2)),
     bad_convolution("channels", kernel=(3, 3, 1, 3), groups=2),

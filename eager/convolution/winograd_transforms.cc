@@ -1,0 +1,177 @@
+#include "eager/convolution/winograd_transforms.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "eager/convolution/winograd_transforms.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "eager/gemm/first_lanes-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tapeline::HWY_NAMESPACE {
+namespace {
+
+using Vector = VectorOf<float>;
+using Channels = FirstLanes<float>;
+constexpr hn::ScalableTag<float> kTag;
+
+template <int kSize>
+struct Line {
+  Vector at[kSize];
+};
+
+// Each transform in one dimension. In two, it is applied to the columns and then to the rows.
+HWY_INLINE Line<4> InputToPoints(const Line<4>& line) {
+  const auto& [a, b, c, d] = line.at;
+  return {a - c, b + c, c - b, b - d};
+}
+HWY_INLINE Line<4> FilterToPoints(const Line<3>& line) {
+  const auto& [a, b, c] = line.at;
+  const Vector half = hn::Set(kTag, 0.5f);
+  return {a, (a + c + b) * half, (a + c - b) * half, c};
+}
+HWY_INLINE Line<2> PointsToOutput(const Line<4>& line) {
+  const auto& [a, b, c, d] = line.at;
+  return {a + b + c, b - c - d};
+}
+HWY_INLINE Line<3> PointsToFilter(const Line<4>& line) {
+  const auto& [a, b, c, d] = line.at;
+  const Vector half = hn::Set(kTag, 0.5f);
+  return {a + (b + c) * half, (b - c) * half, (b + c) * half + d};
+}
+HWY_INLINE Line<4> OutputToPoints(const Line<2>& line) {
+  const auto& [a, b] = line.at;
+  return {a, a + b, a - b, hn::Neg(b)};
+}
+
+template <int kFrom, int kTo, typename Load, typename Store>
+HWY_INLINE void Transform(Line<kTo> (*transform)(const Line<kFrom>&), const Load& load,
+                          const Store& store) {
+  Line<kFrom> rows[kTo];
+  TL_UNROLLED for (int j = 0; j < kFrom; ++j) {
+    Line<kFrom> column;
+    TL_UNROLLED for (int i = 0; i < kFrom; ++i) column.at[i] = load(i, j);
+    const Line<kTo> transformed = transform(column);
+    TL_UNROLLED for (int i = 0; i < kTo; ++i) rows[i].at[j] = transformed.at[i];
+  }
+  TL_UNROLLED for (int i = 0; i < kTo; ++i) {
+    const Line<kTo> transformed = transform(rows[i]);
+    TL_UNROLLED for (int j = 0; j < kTo; ++j) store(i, j, transformed.at[j]);
+  }
+}
+
+// One vector of channels of one tile, or of one row of a filter.
+struct Item {
+  // Calls visit(has), where has(i, j) tells whether a position of the kSize square exists. Most
+  // items are whole, and get a copy of the code without tests.
+  template <int kSize, typename Visitor>
+  HWY_INLINE void WithPositions(const Visitor& visit) const {
+    constexpr uint32_t kAll = (1 << kSize) - 1;
+    if ((rows & columns & kAll) == kAll) return visit([](int, int) { return true; });
+    visit([&](int i, int j) { return (rows >> i & columns >> j & 1) != 0; });
+  }
+
+  HWY_INLINE int64_t Offset(int i, int j) const {
+    return start + i * row_stride + j * column_stride;
+  }
+  HWY_INLINE float* Point(int i, int j) const { return points + (4 * i + j) * point_stride; }
+
+  Channels lanes;
+  int64_t start, row_stride, column_stride;
+  uint32_t rows, columns;  // A bit for each that exists.
+  float* points;
+  int64_t point_stride;
+};
+
+// The bits of the four positions from `first` on that lie in [0, size).
+HWY_INLINE uint32_t InsideBits(int64_t first, int64_t size) {
+  const auto below = [&](int64_t end) {
+    return (1u << std::clamp<int64_t>(end - first, 0, 4)) - 1;
+  };
+  return below(size) & ~below(0);
+}
+
+template <typename Visitor>
+HWY_INLINE void ForEachItem(const TileGrid grid, const TileRun run, const Points points,
+                            const Visitor& visit) {
+  int64_t column = run.first % grid.columns, row = run.first / grid.columns % grid.rows;
+  int64_t image = run.first / grid.columns / grid.rows;
+  for (int64_t tile = 0; tile < run.tiles; ++tile) {
+    const int64_t y = grid.top + 2 * row, x = grid.left + 2 * column;
+    const int64_t start = ((image * grid.height + y) * grid.width + x) * grid.channels;
+    const uint32_t rows = InsideBits(y, grid.height), columns = InsideBits(x, grid.width);
+    for (int64_t c = 0; c < run.channels; c += kLanesOf<float>) {
+      visit(Item{Channels(run.channels - c), start + c, grid.width * grid.channels, grid.channels,
+                 rows, columns, points.data + tile * points.item_stride + c, points.point_stride});
+    }
+    if (++column < grid.columns) continue;
+    column = 0;
+    if (++row < grid.rows) continue;
+    row = 0;
+    ++image;
+  }
+}
+
+template <typename Visitor>
+HWY_INLINE void ForEachItem(const FilterBlock block, const Points points, const Visitor& visit) {
+  for (int64_t row = 0; row < block.rows; ++row) {
+    for (int64_t c = 0; c < block.columns; c += kLanesOf<float>) {
+      visit(Item{Channels(block.columns - c), row * block.row_stride + c, 3 * block.tap_stride,
+                 block.tap_stride, 7, 7, points.data + row * points.item_stride + c,
+                 points.point_stride});
+    }
+  }
+}
+
+template <int kSize, Line<4> (*kTransform)(const Line<kSize>&), typename... Where>
+HWY_FLATTEN void Enter(const Where&... where, const float* from, Points to) {
+  ForEachItem(where..., to, [&](const Item& item) HWY_ATTR {
+    item.WithPositions<kSize>([&](const auto& has) HWY_ATTR {
+      const auto load = [&](int i, int j) HWY_ATTR {
+        return has(i, j) ? item.lanes.Load(from + item.Offset(i, j)) : hn::Zero(kTag);
+      };
+      Transform(kTransform, load,
+                [&](int i, int j, Vector v) HWY_ATTR { hn::StoreU(v, kTag, item.Point(i, j)); });
+    });
+  });
+}
+
+template <int kSize, Line<kSize> (*kTransform)(const Line<4>&), typename... Where>
+HWY_FLATTEN bool Leave(const Where&... where, Points from, float* to) {
+  Vector zeros = hn::Zero(kTag);  // Any infinity or NaN, times zero, leaves a NaN here.
+  ForEachItem(where..., from, [&](const Item& item) HWY_ATTR {
+    Vector sum = hn::Zero(kTag);
+    item.WithPositions<kSize>([&](const auto& has) HWY_ATTR {
+      const auto store = [&](int i, int j, Vector v) HWY_ATTR {
+        if (has(i, j)) item.lanes.Store(v, to + item.Offset(i, j));
+        sum += v;
+      };
+      Transform(
+          kTransform, [&](int i, int j) HWY_ATTR { return item.lanes.Load(item.Point(i, j)); },
+          store);
+    });
+    zeros = hn::MulAdd(sum, hn::Zero(kTag), zeros);
+  });
+  return hn::AllFalse(kTag, hn::IsNaN(zeros));
+}
+
+constexpr WinogradTransforms kTransforms = {
+    Enter<4, InputToPoints, TileGrid, TileRun>, Enter<3, FilterToPoints, FilterBlock>,
+    Leave<2, PointsToOutput, TileGrid, TileRun>, Leave<3, PointsToFilter, FilterBlock>,
+    Enter<2, OutputToPoints, TileGrid, TileRun>};
+
+const WinogradTransforms* Transforms() { return &kTransforms; }
+
+}  // namespace
+}  // namespace tapeline::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tapeline {
+
+HWY_EXPORT(Transforms);
+
+const WinogradTransforms& GetWinogradTransforms() { return *HWY_DYNAMIC_DISPATCH(Transforms)(); }
+
+}  // namespace tapeline
+#endif

@@ -1,0 +1,21 @@
+#include "eager/gemm/scratch.h"
+
+#include <algorithm>
+
+namespace tapeline {
+
+template <typename T>
+void AddParts(T* total, const T* parts, int64_t count, int64_t size, Threads threads) {
+  if (count == 0) return;
+  const int64_t grain = std::max<int64_t>((32 << 10) / count / 64, 4) * 64;
+  threads.ParallelRanges(size, grain, [&](int64_t begin, int64_t end, int) {
+    for (const T* part = parts; part != parts + count * size; part += size) {
+      for (int64_t i = begin; i < end; ++i) total[i] += part[i];
+    }
+  });
+}
+
+template void AddParts(float*, const float*, int64_t, int64_t, Threads);
+template void AddParts(double*, const double*, int64_t, int64_t, Threads);
+
+}  // namespace tapeline
