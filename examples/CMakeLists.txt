@@ -4,3 +4,8 @@ add_executable(demo fashion_mnist/train.c fashion_mnist/dataset.c)
 target_link_libraries(demo PRIVATE tapeline::tapeline ZLIB::ZLIB m)
 target_compile_options(demo PRIVATE -Wpedantic)
 add_dependencies(demo ${TAPELINE_MODULES})
+
+add_executable(pendulum pendulum.c)
+target_link_libraries(pendulum PRIVATE tapeline::tapeline m)
+target_compile_options(pendulum PRIVATE -Wpedantic)
+add_dependencies(pendulum ${TAPELINE_MODULES})
