@@ -122,9 +122,7 @@ tl_status* tl_scan(tl_context* ctx, tl_body_function body, void* user_data,
   return SendOp(ctx, carries, num_carries, outputs, count, count,
                 [&](Context& context, TensorSpan state) -> Results {
     TL_ASSIGN_OR_RETURN(const TensorSpan stacks, UnwrapAll(xs, num_xs, "xs"));
-                  TensorRefs examples = ShareAll(state);
-                  for (const Tensor* stack : stacks)
-                    examples.push_back(Placeholder(SliceType(*stack)));
+                  const TensorRefs examples = ScanExamples(state, stacks);
     TL_ASSIGN_OR_RETURN(const FunctionRef step, TraceBody(context, "body", body, user_data, Borrow(examples), count));
                   return SendScan(context, *step, state, stacks, length, reverse);
                 });

@@ -60,4 +60,15 @@ Ref<const CustomRule> HostRule(tl_gradient_function function, Ref<const SharedUs
   return MakeRef<Rule>(function, std::move(user_data));
 }
 
+CheckedFunction HostFunction(tl_checked_function function, void* user_data) {
+  return [=](Context& context, TensorSpan inputs) -> absl::StatusOr<TensorRef> {
+    const auto pool = MakeRef<Pool>(context);
+    tl_tensor* output = nullptr;
+    TL_RETURN_IF_ERROR(
+        Import(function(user_data, Wrap(pool.get()), Wrap(inputs), inputs.size(), &output)));
+    TL_ASSIGN_OR_RETURN(const TensorRefs outputs, TakeOutputs(context, {&output, 1}));
+    return outputs[0];
+  };
+}
+
 }  // namespace tapeline

@@ -1,7 +1,8 @@
-// A gradient rule that calls the host.
+// The host's callbacks as gradient rules, and as functions to differentiate.
 #pragma once
 
 #include "c_api/handles.h"
+#include "gradients/check.h"
 #include "gradients/rule.h"
 #include "tapeline/tape.h"
 
@@ -12,5 +13,7 @@ Ref<const CustomRule> HostRule(tl_gradient_function function, Ref<const SharedUs
 inline Ref<const CustomRule> HostRule(tl_gradient_function function, UserData user_data) {
   return HostRule(function, MakeRef<SharedUserData>(std::move(user_data)));
 }
+
+CheckedFunction HostFunction(tl_checked_function function, void* user_data);
 
 }  // namespace tapeline

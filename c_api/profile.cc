@@ -1,6 +1,6 @@
 #include "ops/profile.h"
 
-#include "c_api/handles.h"
+#include "c_api/find_context.h"
 #include "core/registry.h"
 #include "tapeline/profile.h"
 
@@ -8,10 +8,9 @@ namespace tapeline {
 namespace {
 
 absl::StatusOr<const Profile*> ProfileOf(tl_context* profile) {
-  TL_REQUIRE(profile);
-  if (Context* found = Unwrap(profile)->Nearest(Context::kProfile))
-    return &static_cast<Profiler*>(found)->profile();
-  return InvalidArgument("the context is not a profile");
+  TL_ASSIGN_OR_RETURN(const Profiler* profiler,
+                      FindContext<Profiler>(profile, Context::kProfile, "profile"));
+  return &profiler->profile();
 }
 
 tl_status* Report(tl_context* profile, std::string (*format)(const Profile&), tl_text** out) {

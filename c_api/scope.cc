@@ -94,15 +94,8 @@ absl::Status CallHost(Context& context, const tl_host_callback& callback,
     TL_ASSIGN_OR_RETURN(values.emplace_back(), ValueOf(context, *input));
   }
   const TensorPointers inputs = Borrow(values);
-  std::vector<Attr> dtypes;
-  std::vector<Attr> shapes;
-  for (const TensorType& type : types) {
-    dtypes.emplace_back(type.dtype);
-    shapes.emplace_back(type.shape);
-  }
-  const Attr attrs[] = {Attr::Opaque(MakeRef<Callback>(callback.function, user_data)),
-                        Attr::List(AttrKind::kDType, std::move(dtypes)),
-                        Attr::List(AttrKind::kShape, std::move(shapes))};
+  std::vector<Attr> attrs = TypeAttrs(types);
+  attrs.insert(attrs.begin(), Attr::Opaque(MakeRef<Callback>(callback.function, user_data)));
   const bool has_rule = callback.gradient_function && !types.empty();
   const Op call{kOp<"HostCall">, inputs, attrs, nullptr, /*no_grad=*/has_rule};
   if (!has_rule) return context.Execute(call, out);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "c_api/handles.h"
+#include "c_api/find_context.h"
 #include "c_api/host_rule.h"
 #include "c_api/op_handle.h"
 #include "gradients/check.h"
@@ -16,9 +16,7 @@ struct ObjectOf<tl_gradient_registry> : std::type_identity<GradientRegistry> {};
 namespace {
 
 absl::StatusOr<Tape*> TapeOf(tl_context* tape) {
-  TL_REQUIRE(tape);
-  if (Context* found = Unwrap(tape)->Nearest(Context::kTape)) return static_cast<Tape*>(found);
-  return InvalidArgument("the context is not a tape");
+  return FindContext<Tape>(tape, Context::kTape, "tape");
 }
 
 absl::Status AddRule(tl_gradient_registry* registry, const char* op_type, GradientRule rule) {
@@ -137,14 +135,6 @@ tl_status* tl_check_gradient(tl_context* ctx, tl_checked_function function, void
         !std::ranges::all_of(point, &Tensor::is_dense)) {
       return InvalidArgument("checking a gradient needs concrete tensors, outside any trace");
     }
-    const auto call = [&](Context& context, TensorSpan arguments) -> absl::StatusOr<TensorRef> {
-      const auto pool = MakeRef<Pool>(context);
-      tl_tensor* output = nullptr;
-      TL_RETURN_IF_ERROR(Import(
-          function(user_data, Wrap(pool.get()), Wrap(arguments), arguments.size(), &output)));
-      TL_REQUIRE(output);
-      return Share(Unwrap(output));
-    };
-    return CheckGradient(*Unwrap(ctx), call, point, order, tolerance);
+    return CheckGradient(*Unwrap(ctx), HostFunction(function, user_data), point, order, tolerance);
   });
 }

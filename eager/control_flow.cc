@@ -123,10 +123,8 @@ absl::StatusOr<TensorRefs> NewStacks(EagerContext& context, const Op& op) {
   const LoopOperands operands(op);
   FunctionRef body = Share(&op.attr(kScanBody).as_function());
   if (!std::ranges::all_of(body->outputs().subspan(operands.carries.size()), &Tensor::is_static)) {
-    TensorRefs examples = ShareAll(op.inputs);
-    for (size_t i = 0; i < operands.xs.size(); ++i) {
-      examples[operands.carries.size() + i] = Placeholder(SliceType(*operands.xs[i]));
-    }
+    const auto examples = Joined<TensorRefs>(ScanExamples(operands.carries, operands.xs),
+                                             ShareAll(operands.invariants));
     TL_ASSIGN_OR_RETURN(body, Retype(*body, Borrow(examples), context));
   }
   TensorRefs stacks;
@@ -142,14 +140,20 @@ absl::StatusOr<TensorRefs> NewStacks(EagerContext& context, const Op& op) {
   return stacks;
 }
 
+// The number of a journal is good only while the tensor that first held it lives.
+struct StackOwner final : Object {
+  TensorRefs tensors;
+};
+
 absl::Status RunScan(EagerContext& context, const Op& op, TensorRef* out) {
   Types types;
   TL_RETURN_IF_ERROR(InferTypes(op, types));
-  TL_ASSIGN_OR_RETURN(const TensorRefs stacks, NewStacks(context, op));
+  TL_ASSIGN_OR_RETURN(TensorRefs stacks, NewStacks(context, op));
   Runner runner(context, op);
   const LoopOperands operands(op);
   const size_t num_carries = operands.carries.size();
   const int64_t length = ScanLength(op);
+  const Ref<StackOwner> owner = CannotBeUndone(op) ? MakeRef<StackOwner>() : nullptr;
   TensorRefs state = ShareAll(op.inputs);
   for (int64_t trip = 0; trip < length; ++trip) {
     const int64_t index = op.attr(kScanReverse).as_bool() ? length - 1 - trip : trip;
@@ -163,8 +167,15 @@ absl::Status RunScan(EagerContext& context, const Op& op, TensorRef* out) {
     for (size_t i = 0; i < stacks.size(); ++i) {
       const View& y = outputs[num_carries + i]->view();
       TL_RETURN_IF_ERROR(CopyElements(y, stacks[i]->view().as<char>() + index * y.bytes()));
+      if (owner && y.dtype == DType::kInt64) owner->tensors.push_back(outputs[num_carries + i]);
     }
     TL_RETURN_IF_ERROR(runner.Advance(state, num_carries, outputs));
+  }
+  for (TensorRef& stack : stacks) {
+    if (!owner || stack->dtype() != DType::kInt64) continue;
+    owner->tensors.push_back(stack);
+    TL_ASSIGN_OR_RETURN(
+        stack, Dense::Over(*owner, stack->view().data, stack->dtype(), stack->dims(), nullptr));
   }
   std::ranges::copy(stacks, out + num_carries);
   return runner.Finish({state.data(), num_carries}, out);

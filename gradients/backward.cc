@@ -9,8 +9,8 @@ namespace tapeline {
 
 class Backward {
  public:
-  explicit Backward(Tape& tape)
-      : tape_(tape), builder_(*tape.parent()), grads_(tape.num_slots_), roles_(tape.num_slots_) {}
+  Backward(Tape& tape, Context& context)
+      : tape_(tape), builder_(context), grads_(tape.num_slots_), roles_(tape.num_slots_) {}
 
   absl::Status Run(TensorSpan targets, TensorSpan target_grads, TensorSpan sources,
                    TensorRef* out) {
@@ -164,7 +164,7 @@ class Backward {
 };
 
 absl::Status Tape::Gradient(TensorSpan targets, TensorSpan target_grads, TensorSpan sources,
-                            TensorRef* grads) {
+                            TensorRef* grads, Context* context) {
   TL_RETURN_IF_ERROR(CheckRecording());
   for (size_t i = 0; i < target_grads.size(); ++i) {
     const Tensor* given = target_grads[i];
@@ -179,7 +179,7 @@ absl::Status Tape::Gradient(TensorSpan targets, TensorSpan target_grads, TensorS
     state_ = kRecording;
     if (!persistent_) Forget();
   };
-  return Backward(*this).Run(targets, target_grads, sources, grads);
+  return Backward(*this, context ? *context : *parent()).Run(targets, target_grads, sources, grads);
 }
 
 }  // namespace tapeline

@@ -90,22 +90,6 @@ const DefineOps kOps{
      .count_outputs = CountSources},
 };
 
-// Drops the external ops that have no outputs, such as prints, so that they happen only once.
-class Silencer final : public Context {
- public:
-  explicit Silencer(Context& parent) : Context(kWrapper, &parent) {}
-
-  absl::Status Execute(const Op& op, TensorRef* out) override {
-    return op.def->Has(kExternal) && NumOutputs(op) == 0 ? absl::OkStatus()
-                                                         : parent()->Execute(op, out);
-  }
-};
-
-absl::StatusOr<FunctionRef> Quiet(const Function& function) {
-  if (!function.is_external()) return Share(&function);
-  return Rewrite(function, [](Context& tracer) { return MakeRef<Silencer>(tracer); });
-}
-
 class Deferred final : public CustomRule {
  public:
   explicit Deferred(Ref<const GradientRegistry> registry) : registry_(std::move(registry)) {}
@@ -115,8 +99,8 @@ class Deferred final : public CustomRule {
   absl::Status Apply(const Forward& f, const Exprs& output_grads,
                      Exprs& input_grads) const override {
     TL_ASSIGN_OR_RETURN(const FunctionRef function, TraceOneOp(*f.op().def, f));
-    const VjpCall vjp(f, 0, output_grads, registry_);
-    vjp.Scatter(vjp.Send(f.builder(), *kOp<"Vjp">, *function), input_grads);
+    const VjpCall vjp(f.builder(), f, 0, output_grads, registry_);
+    vjp.Scatter(f, vjp.Send(*kOp<"Vjp">, *function), input_grads);
     return absl::OkStatus();
   }
 
@@ -138,16 +122,16 @@ absl::StatusOr<FunctionRef> TraceOneOp(const OpDef& def, const Forward& f) {
   });
 }
 
-VjpCall::VjpCall(const Forward& f, size_t first, const Exprs& output_grads,
+VjpCall::VjpCall(Builder& target, const Forward& f, size_t first, const Exprs& output_grads,
                  Ref<const GradientRegistry> registry)
-    : first_(first), registry_(std::move(registry)) {
+    : builder(target), first_(first), registry_(std::move(registry)) {
   for (size_t i = first; i < f.num_inputs(); ++i) {
     if (f.needs(i)) sources_.push_back(std::ssize(inputs));
-    inputs.push_back(f.input(i));
+    inputs.push_back(builder.Borrow(f.input(i).get()));
   }
   for (int64_t i = 0; i < std::ssize(output_grads); ++i) {
     if (!output_grads[i]) continue;
-    seeds.push_back(output_grads[i]);
+    seeds.push_back(builder.Borrow(output_grads[i].get()));
     targets_.push_back(i);
   }
 }
@@ -162,23 +146,20 @@ TensorPointers VjpCall::Operands() const {
   return operands;
 }
 
-Exprs VjpCall::Send(Builder& builder, const OpDef& def, const Function& function) const {
-  const absl::StatusOr<FunctionRef> quiet = Quiet(function);
-  if (!quiet.ok()) return {builder.Fail(quiet.status())};
-  return builder.RunAll(def, Operands(), Attrs(**quiet));
+Exprs VjpCall::Send(const OpDef& def, const Function& function) const {
+  return builder.RunAll(def, Operands(), Attrs(function));
 }
 
 absl::StatusOr<FunctionRef> VjpCall::AsFunction(const Function& function) const {
-  TL_ASSIGN_OR_RETURN(const FunctionRef quiet, Quiet(function));
   return Trace(nullptr, nullptr, function.name() + "_backward", Operands(),
                [&](Context& tracer, TensorSpan operands) {
-                 return tapeline::Send(tracer, {kOp<"Vjp">, operands, Attrs(*quiet)});
+                 return tapeline::Send(tracer, {kOp<"Vjp">, operands, Attrs(function)});
                });
 }
 
-void VjpCall::Scatter(const Exprs& results, Exprs& input_grads) const {
+void VjpCall::Scatter(const Forward& f, const Exprs& results, Exprs& input_grads) const {
   for (size_t i = 0; i < std::min(results.size(), sources_.size()); ++i)
-    input_grads[first_ + sources_[i]] = results[i];
+    input_grads[first_ + sources_[i]] = Expr(f.builder(), Share(results[i].get()));
 }
 
 }  // namespace tapeline

@@ -17,16 +17,17 @@ absl::StatusOr<FunctionRef> TraceOneOp(const OpDef& def, const Forward& f);
 class VjpCall {
  public:
   // `registry` may be null.
-  VjpCall(const Forward& f, size_t first, const Exprs& output_grads,
+  VjpCall(Builder& target, const Forward& f, size_t first, const Exprs& output_grads,
           Ref<const GradientRegistry> registry);
 
   // `def` is Vjp or LoopVjp.
-  Exprs Send(Builder& builder, const OpDef& def, const Function& function) const;
+  Exprs Send(const OpDef& def, const Function& function) const;
   // The Vjp as a function of the inputs and then the seeds.
   absl::StatusOr<FunctionRef> AsFunction(const Function& function) const;
   // Puts its results in their places.
-  void Scatter(const Exprs& results, Exprs& input_grads) const;
+  void Scatter(const Forward& f, const Exprs& results, Exprs& input_grads) const;
 
+  Builder& builder;
   Exprs inputs;
   Exprs seeds;
 

@@ -10,13 +10,9 @@
 namespace tapeline {
 namespace {
 
-// Few programs watch more than one set of inputs.
-constexpr size_t kMaxKept = 16;
-
 struct Programs final : Object {
   TrainingSource source;
-  std::mutex mutex;
-  std::map<std::pair<Mask, Mask>, Ref<Split>> splits;
+  BoundedCache<std::pair<Mask, Mask>, Ref<Split>> splits;
 };
 
 // Takes the inputs and then the targets' gradients; gives the outputs and then the sources'.
@@ -184,53 +180,41 @@ absl::StatusOr<Ref<const Pullback>> MakePullback(const JointTrace& joint, const 
   return Ref<const Pullback>(std::move(pullback));
 }
 
-// Work is done outside the lock, since it may call the host.
-template <typename Value, typename Make>
-absl::StatusOr<Value> Cached(std::mutex& mutex, std::map<std::pair<Mask, Mask>, Value>& cache,
-                             std::pair<Mask, Mask> key, Make make) {
-  std::map<std::pair<Mask, Mask>, Value> dropped;
-  std::unique_lock lock(mutex);
-  if (const auto found = cache.find(key); found != cache.end()) return found->second;
-  lock.unlock();
-  TL_ASSIGN_OR_RETURN(const Value value, make());
-  const std::lock_guard relock(mutex);
-  if (cache.size() >= kMaxKept) dropped.swap(cache);
-  return cache.try_emplace(std::move(key), value).first->second;
-}
-
 }  // namespace
 
 absl::StatusOr<Ref<Split>> Split::Of(const Function& function, const Mask& watched,
                                      const Mask& invariant) {
   auto& programs = function.cache<Programs>(Function::kPrograms);
-  return Cached(
-      programs.mutex, programs.splits, {watched, invariant}, [&]() -> absl::StatusOr<Ref<Split>> {
-        const auto& [source, hooks] = programs.source;
-        const Backend* backend = function.backend();
-        auto split = MakeRef<Split>();
-        // A copy, since the function owns the split.
+  return programs.splits.Get({watched, invariant}, [&]() -> absl::StatusOr<Ref<Split>> {
+    const auto& [source, hooks] = programs.source;
+    const Backend* backend = function.backend();
+    auto split = MakeRef<Split>();
+    // A copy, since the function owns the split.
     TL_ASSIGN_OR_RETURN(split->source_, source ? source : Prune(function, nullptr));
-        split->watched_ = watched;
-        split->invariant_ = invariant;
-        split->has_hooks_ = !hooks.empty();
+    split->watched_ = watched;
+    split->invariant_ = invariant;
+    split->has_hooks_ = !hooks.empty();
     TL_ASSIGN_OR_RETURN(JointTrace joint, TraceJoint(*split->source_, hooks.empty() ? nullptr : backend, watched, {}, {}));
-        for (const Ref<const JointHook>& hook : hooks) {
+    for (const Ref<const JointHook>& hook : hooks) {
       TL_ASSIGN_OR_RETURN(joint.function, hook->Apply(*joint.function));
-        }
-        const Halves halves(joint, invariant);
-        TL_RETURN_IF_ERROR(halves.status());
-        const Part backward = halves.Backward();
+    }
+    const Halves halves(joint, invariant);
+    TL_RETURN_IF_ERROR(halves.status());
+    const Part backward = halves.Backward();
     TL_ASSIGN_OR_RETURN(split->forward_, halves.TraceForward(backward.inputs, backend, split->positions_));
     TL_ASSIGN_OR_RETURN(split->whole_, MakePullback(joint, halves, backward, split->positions_, backend));
-        return split;
-      });
+    std::erase_if(split->positions_, [&](const auto& value) {
+      return std::ranges::count(split->whole_->saved, value.second) == 0;
+    });
+    return split;
+  });
 }
 
 absl::StatusOr<Ref<const Pullback>> Split::Partial(const Mask& given, const Mask& wanted) {
   const bool is_whole = std::ranges::all_of(whole_->targets, [&](int i) { return given[i]; }) &&
                         std::ranges::all_of(whole_->sources, [&](int i) { return wanted[i]; });
   if (is_whole || has_hooks_) return whole_;
-  return Cached(mutex_, partials_, {given, wanted}, [&]() -> absl::StatusOr<Ref<const Pullback>> {
+  return partials_.Get({given, wanted}, [&]() -> absl::StatusOr<Ref<const Pullback>> {
     TL_ASSIGN_OR_RETURN(const JointTrace joint, TraceJoint(*source_, nullptr, watched_, given, wanted));
     const Halves halves(joint, invariant_);
     TL_ASSIGN_OR_RETURN(Ref<const Pullback> partial,

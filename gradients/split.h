@@ -3,9 +3,9 @@
 #pragma once
 
 #include <map>
-#include <mutex>
 #include <vector>
 
+#include "core/bounded_cache.h"
 #include "core/function.h"
 
 namespace tapeline {
@@ -51,8 +51,7 @@ class Split final : public Object {
   Ref<const Pullback> whole_;
   // From a value's index in the joint trace to its position, as in Pullback::saved.
   std::map<int, int> positions_;
-  std::mutex mutex_;
-  std::map<std::pair<Mask, Mask>, Ref<const Pullback>> partials_;
+  BoundedCache<std::pair<Mask, Mask>, Ref<const Pullback>> partials_;
 };
 
 // What a function is differentiated as, if that is not the function itself.

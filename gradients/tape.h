@@ -32,9 +32,10 @@ class Tape final : public Context {
   absl::Status Record(const Op& op, TensorSpan outputs, GradientRule rule);
 
   // Sets an entry of `grads` for each source; null if no target depends on it. `target_grads` is
-  // empty, or has a tensor or null for each target.
+  // empty, or has a tensor or null for each target. The work goes to `context`, if that is given: a
+  // wrapper on the parent.
   absl::Status Gradient(TensorSpan targets, TensorSpan target_grads, TensorSpan sources,
-                        TensorRef* grads);
+                        TensorRef* grads, Context* context = nullptr);
 
  private:
   friend class Backward;

@@ -107,6 +107,16 @@ int64_t ScanLength(const Op& scan) {
   return std::max<int64_t>(*scan.inputs.back()->view().as<int64_t>(), 0);
 }
 
+bool IsCounted(const Op& scan) {
+  return scan.attr(kScanLength).as_int() < 0 && scan.attr(kScanXs).as_int() == 0;
+}
+
+TensorRefs ScanExamples(TensorSpan carries, TensorSpan xs) {
+  TensorRefs examples = ShareAll(carries);
+  for (const Tensor* x : xs) examples.push_back(Placeholder(SliceType(*x)));
+  return examples;
+}
+
 TensorType SliceType(const Tensor& stack) {
   return {stack.dtype(), stack.rank() > 0 ? Shape(stack.dims().subspan(1)) : Shape::Unknown()};
 }
@@ -115,6 +125,17 @@ TensorType StackType(const Tensor& slice, int64_t length) {
   TensorType type = slice.type();
   if (type.shape.has_rank) type.shape.dims.insert(type.shape.dims.begin(), length);
   return type;
+}
+
+std::vector<Attr> TypeAttrs(const Types& types) {
+  std::vector<Attr> dtypes;
+  std::vector<Attr> shapes;
+  for (const TensorType& type : types) {
+    dtypes.emplace_back(type.dtype);
+    shapes.emplace_back(type.shape);
+  }
+  return {Attr::List(AttrKind::kDType, std::move(dtypes)),
+          Attr::List(AttrKind::kShape, std::move(shapes))};
 }
 
 absl::StatusOr<TensorRefs> Send(Context& context, const Op& op) {
@@ -143,6 +164,29 @@ absl::StatusOr<TensorRefs> SendScan(Context& context, const Function& body, Tens
   TL_ASSIGN_OR_RETURN(Opened opened, Open(context, {&body}, {carries, xs}));
   return SendOpened(context, kOp<"Scan">, std::move(opened),
                     {carries.size(), xs.size(), length, reverse});
+}
+
+absl::StatusOr<TensorRefs> SendCountedScan(Context& context, const Function& body,
+                                           TensorSpan carries, Tensor& trips, bool reverse) {
+  TL_ASSIGN_OR_RETURN(Opened opened, Open(context, {&body}, {carries}));
+  const Attr inner = opened.functions[0];
+  const auto ignore_trips = [&](Context& tracer, TensorSpan parameters) {
+    return Replay(tracer, inner.as_function(), parameters.first(parameters.size() - 1));
+  };
+  TL_ASSIGN_OR_RETURN(
+      opened.functions[0],
+      Trace(nullptr, nullptr, body.name(),
+            Joined<TensorPointers>(inner.as_function().inputs(), TensorSpan{&trips}),
+            ignore_trips));
+  opened.operands.push_back(Share(&trips));
+  return SendOpened(context, kOp<"Scan">, std::move(opened), {carries.size(), 0, -1, reverse});
+}
+
+absl::StatusOr<TensorRefs> SendScanLike(Context& context, const Op& scan, const Function& body,
+                                        TensorSpan carries, TensorSpan xs) {
+  const bool reverse = scan.attr(kScanReverse).as_bool();
+  if (IsCounted(scan)) return SendCountedScan(context, body, carries, *scan.inputs.back(), reverse);
+  return SendScan(context, body, carries, xs, scan.attr(kScanLength).as_int(), reverse);
 }
 
 absl::StatusOr<TensorRefs> SendCheckpoint(Context& context, const Function& body,

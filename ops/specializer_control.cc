@@ -122,8 +122,7 @@ absl::Status Specializer::EmitScan(const Op& op, TensorRef* out) {
   const LoopOperands operands(op);
   const TensorPointers written = Written(op.inputs, {&body});
   const auto initial = Joined<TensorRefs>(ValuesOf(written), ShareAll(operands.carries));
-  TensorRefs examples = initial;
-  for (const Tensor* x : operands.xs) examples.push_back(Placeholder(SliceType(*x)));
+  const TensorRefs examples = ScanExamples(Borrow(initial), operands.xs);
   const auto step = [&](Specializer& inner, TensorSpan state) -> absl::StatusOr<TensorRefs> {
     inner.Assign(written, state);
     TL_ASSIGN_OR_RETURN(

@@ -42,9 +42,9 @@ absl::Status CachedCall::Begin(TraceCache& cache, Context& context, DType defaul
   cache_ = &cache;
   context_ = &context;
   arguments_ = key_.mark();
-  // Inside a trace or a recording, the host function's ops simply join it.
+  // Inside a trace, a recording or a batch, the host function's ops simply join it.
   runs_eagerly_ = context.root().kind() != Context::kEager || Recorder::Under(context) ||
-                  !std::ranges::all_of(key_.tensors(), IsReal);
+                  context.Nearest(Context::kVmap) || !std::ranges::all_of(key_.tensors(), IsReal);
   if (runs_eagerly_) return absl::OkStatus();
 
   signature_ = {{backend, default_float, IsNoGrad(context)}, key_.words(), Hash(key_.words())};

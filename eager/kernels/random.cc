@@ -176,15 +176,36 @@ absl::Status RunDropout(const KernelArgs& args) {
   return absl::OkStatus();
 }
 
+template <absl::Status (*kDraw)(const KernelArgs&)>
+absl::Status RunForEachKey(const KernelArgs& args) {
+  const View& keys = args.input(0);
+  const int64_t size = args.output().size / keys.size;
+  args.threads.ParallelRanges(keys.size, std::max<int64_t>(1, kElementsPerTask / size),
+                              [&](int64_t begin, int64_t end, int) {
+                                View key = keys;
+                                View out = args.output();
+                                out.size = size;
+                                KernelArgs one = args;
+                                one.inputs = {&key, 1};
+                                one.outputs = {&out, 1};
+                                for (int64_t i = begin; i < end; ++i) {
+                                  key.data = keys.as<uint64_t>() + i;
+                                  out.data = args.output().as<char>() + i * out.bytes();
+                                  kDraw(one).IgnoreError();  // no draw fails
+                                }
+                              });
+  return absl::OkStatus();
+}
+
 void DefineRandom() {
   const Kernel dropout{
       .run = RunDropout, .contiguous_inputs = 1, .widens_halves = true, .may_overwrite = {1}};
   [[maybe_unused]] const DefineKernel kernels[] = {
-      {"RandomBits", {.run = RunBits}},
-      {"RandomUniform", {.run = RunUniform}},
-      {"RandomNormal", {.run = RunNormal}},
-      {"RandomInteger", {.run = RunInteger}},
-      {"RandomPermutation", {.run = RunPermutation}},
+      {"RandomBits", {.run = RunForEachKey<RunBits>, .contiguous_inputs = 1}},
+      {"RandomUniform", {.run = RunForEachKey<RunUniform>, .contiguous_inputs = 1}},
+      {"RandomNormal", {.run = RunForEachKey<RunNormal>, .contiguous_inputs = 1}},
+      {"RandomInteger", {.run = RunForEachKey<RunInteger>, .contiguous_inputs = 1}},
+      {"RandomPermutation", {.run = RunForEachKey<RunPermutation>, .contiguous_inputs = 1}},
       {"Dropout", dropout},
       {"DropoutGrad", dropout},
   };

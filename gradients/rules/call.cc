@@ -78,11 +78,6 @@ absl::Status RecordCall(Tape& tape, const Op& op, TensorRef* out) {
 
 const DefineTapeHandler kCall("Call", RecordCall);
 
-void RefuseHostCall(const Forward& f, const Exprs&, Exprs&) {
-  f.builder().Fail(Blame(f.op(), absl::NotFoundError("the callback has no gradient function")));
-}
-
-const DefineJointGradient kHostCall("HostCall", {kReadsNothing, RefuseHostCall}, kAnyShape);
 const DefineNotDifferentiable kMarks{"ScopeEnter", "ScopeExit"};
 
 }  // namespace

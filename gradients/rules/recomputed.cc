@@ -1,59 +1,63 @@
-// Gradients that run their op's functions again: those of If, While, Checkpoint and LoopVjp.
+// Gradients that run their op's functions again: those of If, While, Checkpoint and Vjp.
 //
 // A variable is recorded by its value from before the op, and the second run works on a copy of it.
 #include <functional>
 
 #include "gradients/deferred.h"
+#include "gradients/journal.h"
 #include "ops/control_flow.h"
 #include "ops/dispatch.h"
+#include "ops/expansion.h"
 #include "ops/replay.h"
 #include "ops/rewrite.h"
 
 namespace tapeline {
 namespace {
 
+// Sends the gradient of the forward op.
+using SendGradient = std::function<Exprs(const Forward& f, VjpCall& vjp)>;
+
 class RecomputingRule final : public CustomRule {
  public:
-  // `send` sends the gradient. It is given the op's operands from `first` on.
-  using Send = std::function<Exprs(const Forward& f, VjpCall vjp)>;
-  RecomputingRule(Ref<const GradientRegistry> registry, size_t first, Send send)
-      : registry_(std::move(registry)), first_(first), send_(std::move(send)) {}
+  RecomputingRule(Ref<const GradientRegistry> registry, TensorRef journal, SendGradient send)
+      : registry_(std::move(registry)), journal_(std::move(journal)), send_(std::move(send)) {}
 
   Reads reads() const override { return kReadsInputs; }
 
   absl::Status Apply(const Forward& f, const Exprs& output_grads,
                      Exprs& input_grads) const override {
-    const VjpCall vjp(f, first_, output_grads, registry_);
-    vjp.Scatter(send_(f, vjp), input_grads);
-    return f.builder().status();
+    TL_ASSIGN_OR_RETURN(const Ref<Journaling> again,
+                        Journaling::Reading(f.builder().context(), journal_.get()));
+    Builder builder(*again);
+    VjpCall vjp(builder, f, f.op().def == kOp<"If"> ? 1 : 0, output_grads, registry_);
+    vjp.Scatter(f, send_(f, vjp), input_grads);
+    return builder.status();
   }
 
  private:
   Ref<const GradientRegistry> registry_;
-  size_t first_;
-  Send send_;
+  TensorRef journal_;
+  SendGradient send_;
 };
 
-absl::StatusOr<TensorRefs> Snapshots(Tape& tape, TensorSpan operands) {
+// Records `op`, and runs it as `run` does.
+absl::Status RunAndRecord(Tape& tape, const Op& op, TensorRef* out,
+                          absl::FunctionRef<absl::Status(Context&)> run, SendGradient send) {
   TensorRefs values;
-  for (Tensor* operand : operands) {
+  for (Tensor* operand : op.inputs) {
     TL_ASSIGN_OR_RETURN(values.emplace_back(), ValueOf(tape, *operand));
   }
-  return values;
-}
-
-absl::Status RecordAs(Tape& tape, const Op& op, const TensorRefs& values, TensorRef* out,
-                      size_t first, RecomputingRule::Send send) {
+  TL_ASSIGN_OR_RETURN(const Ref<Journaling> first, Journaling::Writing(*tape.parent(), op));
+  TL_RETURN_IF_ERROR(run(*first));
   const TensorPointers inputs = Borrow(values);
-  return tape.Record({op.def, inputs, op.attrs, op.info}, Borrow({out, NumOutputs(op)}),
-                     {.custom = MakeRef<RecomputingRule>(tape.registry(), first, std::move(send))});
+  return tape.Record(
+      {op.def, inputs, op.attrs, op.info}, Borrow({out, NumOutputs(op)}),
+      {.custom = MakeRef<RecomputingRule>(tape.registry(), first->journal(), std::move(send))});
 }
 
-absl::Status RunAndRecord(Tape& tape, const Op& op, TensorRef* out, size_t first,
-                          RecomputingRule::Send send) {
-  TL_ASSIGN_OR_RETURN(const TensorRefs values, Snapshots(tape, op.inputs));
-  TL_RETURN_IF_ERROR(tape.parent()->Execute(op, out));
-  return RecordAs(tape, op, values, out, first, std::move(send));
+absl::Status RunAndRecord(Tape& tape, const Op& op, TensorRef* out, SendGradient send) {
+  return RunAndRecord(
+      tape, op, out, [&](Context& context) { return context.Execute(op, out); }, std::move(send));
 }
 
 // Turns a failure into the builder's.
@@ -63,25 +67,28 @@ FunctionRef OrFail(const Forward& f, absl::StatusOr<FunctionRef> function) {
 }
 
 absl::Status RecordCheckpoint(Tape& tape, const Op& op, TensorRef* out) {
-  return RunAndRecord(tape, op, out, 0, [](const Forward& f, VjpCall vjp) {
-    for (Expr& input : vjp.inputs) input = Call<"Afresh">(input);
-    return vjp.Send(f.builder(), *kOp<"Vjp">, f.attr(0).as_function());
+  return RunAndRecord(tape, op, out, [](const Forward& f, VjpCall& vjp) {
+    for (Expr& input : vjp.inputs) {
+      if (IsFloat(input.dtype())) input = Call<"Afresh">(input);
+    }
+    return vjp.Send(*kOp<"Vjp">, f.attr(0).as_function());
   });
 }
 
 absl::Status RecordIf(Tape& tape, const Op& op, TensorRef* out) {
-  return RunAndRecord(tape, op, out, 1, [](const Forward& f, const VjpCall& vjp) {
+  return RunAndRecord(tape, op, out, [](const Forward& f, VjpCall& vjp) {
     const FunctionRef if_true = OrFail(f, vjp.AsFunction(f.attr(kIfTrue).as_function()));
     const FunctionRef if_false = OrFail(f, vjp.AsFunction(f.attr(kIfFalse).as_function()));
     if (!f.builder().ok()) return Exprs();
-    return CallAll<"If">(f.input(0), vjp.inputs, vjp.seeds, if_true, if_false);
+    return CallAll<"If">(vjp.builder, f.input(0), vjp.inputs, vjp.seeds, if_true, if_false);
   });
 }
 
-absl::Status RecordLoopVjp(Tape& tape, const Op& op, TensorRef* out) {
-  return RunAndRecord(tape, op, out, 0, [](const Forward& f, const VjpCall& vjp) {
+absl::Status RecordVjp(Tape& tape, const Op& op, TensorRef* out) {
+  if (CanExpand(op)) return Expand(tape, op, out);
+  return RunAndRecord(tape, op, out, [](const Forward& f, VjpCall& vjp) {
     const FunctionRef inner = OrFail(f, TraceOneOp(*kOp<"Vjp">, f));
-    return inner ? vjp.Send(f.builder(), *kOp<"LoopVjp">, *inner) : Exprs();
+    return inner ? vjp.Send(*f.op().def, *inner) : Exprs();
   });
 }
 
@@ -107,7 +114,6 @@ absl::StatusOr<FunctionRef> AsScan(const Op& loop, Tensor& trips) {
 absl::Status RecordWhile(Tape& tape, const Op& op, TensorRef* out) {
   Types types;
   TL_RETURN_IF_ERROR(InferTypes(op, types));
-  TL_ASSIGN_OR_RETURN(const TensorRefs values, Snapshots(tape, op.inputs));
   Builder builder(*tape.parent());
   const Expr zero = builder.IntScalar(0, DType::kInt64);
   TL_RETURN_IF_ERROR(builder.status());
@@ -130,21 +136,24 @@ absl::Status RecordWhile(Tape& tape, const Op& op, TensorRef* out) {
   }
   attrs[kWhileCarries] = types.size() + 1;
   const auto operands = Joined<TensorPointers>(TensorSpan{zero.get()}, op.inputs);
-  TL_ASSIGN_OR_RETURN(const TensorRefs results,
-                      Send(*tape.parent(), {op.def, operands, attrs, op.info, false, op.profile}));
-  std::copy_n(results.begin() + 1, types.size(), out);
-  return RecordAs(tape, op, values, out, 0, [trips = results[0]](const Forward& f, VjpCall vjp) {
-    const FunctionRef scan = OrFail(f, AsScan(f.op(), *trips));
-    vjp.inputs.push_back(f.builder().Borrow(trips.get()));
-    return scan ? vjp.Send(f.builder(), *kOp<"LoopVjp">, *scan) : Exprs();
+  const auto trips = std::make_shared<TensorRef>();
+  const auto run = [&](Context& context) -> absl::Status {
+    TL_ASSIGN_OR_RETURN(const TensorRefs results,
+                        Send(context, {op.def, operands, attrs, op.info, false, op.profile}));
+    *trips = results[0];
+    std::copy_n(results.begin() + 1, types.size(), out);
+    return absl::OkStatus();
+  };
+  return RunAndRecord(tape, op, out, run, [trips](const Forward& f, VjpCall& vjp) {
+    const FunctionRef scan = OrFail(f, AsScan(f.op(), **trips));
+    vjp.inputs.push_back(vjp.builder.Borrow(trips->get()));
+    return scan ? vjp.Send(*kOp<"LoopVjp">, *scan) : Exprs();
   });
 }
 
 const DefineTapeHandler kHandlers[] = {
-    {"Checkpoint", RecordCheckpoint},
-    {"If", RecordIf},
-    {"While", RecordWhile},
-    {"LoopVjp", RecordLoopVjp},
+    {"Checkpoint", RecordCheckpoint}, {"If", RecordIf}, {"While", RecordWhile}, {"Vjp", RecordVjp},
+    {"LoopVjp", RecordVjp},
 };
 
 }  // namespace

@@ -4,28 +4,12 @@
 #include "gradients/split.h"
 #include "gradients/tape.h"
 #include "ops/control_flow.h"
+#include "ops/derived.h"
 #include "ops/replay.h"
 #include "ops/rewrite.h"
 
 namespace tapeline {
 namespace {
-
-// The loops that are made from a body, kept with it so that each is compiled only once.
-struct Bodies final : Object {
-  std::mutex mutex;
-  std::map<std::vector<int>, FunctionRef> made;
-};
-
-absl::StatusOr<FunctionRef> Cached(const Function& owner, const std::vector<int>& key,
-                                   absl::FunctionRef<absl::StatusOr<FunctionRef>()> make) {
-  auto& bodies = owner.cache<Bodies>(Function::kDerivedBodies);
-  const std::lock_guard lock(bodies.mutex);
-  FunctionRef& made = bodies.made[key];
-  if (!made) {
-    TL_ASSIGN_OR_RETURN(made, make());
-  }
-  return made;
-}
 
 struct Counts {
   int carries;
@@ -109,21 +93,17 @@ class ScanRule final : public CustomRule {
     }
 
     const auto operands = Joined<Exprs>(carries, xs, invariants);
-    TensorRefs examples;
-    for (const Expr& operand : operands) {
-      const bool is_x = examples.size() - carries.size() < xs.size();
-      examples.push_back(is_x ? Placeholder(SliceType(*operand.get())) : Share(operand.get()));
-    }
-    std::vector<int> key = Joined<std::vector<int>>(layout.carried, layout.arguments);
+    const auto examples = Joined<TensorRefs>(ScanExamples(Pointers(carries), Pointers(xs)),
+                                             ShareAll(Pointers(invariants)));
+    auto key = Joined<std::vector<int64_t>>(layout.carried, layout.arguments);
     for (const TensorRef& example : examples) {
       key.push_back(example->rank());
-      for (const int64_t dim : example->dims())
-        key.insert(key.end(), {static_cast<int>(dim), static_cast<int>(dim >> 32)});
+      key.insert(key.end(), example->dims().begin(), example->dims().end());
     }
     TL_ASSIGN_OR_RETURN(
         const FunctionRef body,
-        Cached(
-            *pullback->function, key,
+        Derived(
+            *pullback->function, Derivation::kBackwardBody, key,
             [&] { return TraceBackwardBody(*pullback, layout, Borrow(examples)); }));
     const Exprs grads =
         builder.RunAll(*kOp<"Scan">, Pointers(operands),
@@ -244,7 +224,7 @@ absl::Status RecordScan(Tape& tape, const Op& op, TensorRef* out) {
     return outputs;
   };
   std::vector<Attr> attrs(op.attrs.begin(), op.attrs.end());
-  TL_ASSIGN_OR_RETURN(attrs[kScanBody], Cached(forward, {counts.carries, length < 0 ? 1 : 0}, [&] {
+  TL_ASSIGN_OR_RETURN(attrs[kScanBody], Derived(forward, Derivation::kStackingBody, {counts.carries, length < 0 ? 1 : 0}, [&] {
     return Trace(nullptr, nullptr, forward.name(), forward.inputs(), stack_more);
                       }));
   Op stacking = op;

@@ -12,13 +12,23 @@ absl::Status InferScopeEnter(const Op& op, Types&) {
   return unwind.CheckInputs(op.inputs);
 }
 
-absl::Status InferHostCall(const Op& op, Types& out) {
-  const AttrSpan dtypes = op.attr(1).items();
-  const AttrSpan shapes = op.attr(2).items();
+// The last two attributes are the outputs' dtypes and shapes.
+size_t CountGiven(const Op& op) { return op.attrs.back().count(); }
+
+absl::Status InferGiven(const Op& op, Types& out) {
+  const AttrSpan dtypes = op.attrs.last(2)[0].items();
+  const AttrSpan shapes = op.attrs.back().items();
   if (dtypes.size() != shapes.size()) return InvalidArgument("needs one shape for each dtype");
   for (size_t i = 0; i < dtypes.size(); ++i)
     out.push_back({dtypes[i].as_dtype(), shapes[i].as_shape()});
   return absl::OkStatus();
+}
+
+absl::Status InferJournal(const Op& op, Types& out) {
+  const TensorType number{DType::kInt64, Shape()};
+  if (!op.inputs.empty() && op.input(0).type() != number)
+    return InvalidArgument("a journal is an int64 scalar");
+  return op.attrs.empty() ? Give(out, number.dtype, number.shape) : InferGiven(op, out);
 }
 
 const DefineOps kOps{
@@ -35,8 +45,21 @@ const DefineOps kOps{
          "HostCall(operands[], callback: opaque, dtypes: dtype[], shapes: shape[]) -> outputs[]",
      .doc = "Calls the host, which gives outputs of these types.",
      .traits = kStateful | kExternal | kInternal,
-     .infer = InferHostCall,
-     .count_outputs = [](const Op& op) { return op.attr(1).count(); }},
+     .infer = InferGiven,
+     .count_outputs = CountGiven},
+    {.signature = "JournalOpen(journal?)",
+     .doc = "A new journal, or a reader that is at the start of one.",
+     .traits = kStateful | kExternal | kInternal,
+     .infer = InferJournal},
+    {.signature = "JournalWrite(journal, values[])",
+     .doc = "Appends an entry to a journal, and gives that journal.",
+     .traits = kStateful | kExternal | kInternal,
+     .infer = InferJournal},
+    {.signature = "JournalRead(reader, operands[], dtypes: dtype[], shapes: shape[]) -> outputs[]",
+     .doc = "The next entry of a journal, in place of a host call on these operands.",
+     .traits = kStateful | kExternal | kInternal,
+     .infer = InferJournal,
+     .count_outputs = CountGiven},
 };
 
 }  // namespace

@@ -28,13 +28,22 @@ void DecomposeNextKey(Expansion& e) {
   e.Return(key);
 }
 
+// An array of keys gives a draw for each.
+absl::Status GiveForEachKey(const Tensor& keys, DType dtype, const Shape& draw, Types& out) {
+  if (keys.dtype() != DType::kUInt64)
+    return InvalidArgument("a key must be a uint64 scalar, or an array of them, but this is ",
+                           ToString(keys));
+  const bool has_rank = keys.has_rank() && draw.has_rank;
+  return Give(out, dtype,
+              has_rank ? Shape(Joined<Dims>(keys.dims(), draw.dims)) : Shape::Unknown());
+}
+
 absl::Status GiveDraw(const Op& op, DType dtype, Types& out) {
-  TL_RETURN_IF_ERROR(CheckKey(op.input(0)));
-  TL_ASSIGN_OR_RETURN(Shape shape, ShapeOperand(op));
+  TL_ASSIGN_OR_RETURN(const Shape shape, ShapeOperand(op));
   if (!HasShapeInput(op) && !shape.IsStatic()) {
     return InvalidArgument("the shape ", ToString(shape), " is not fully known");
   }
-  return Give(out, dtype, std::move(shape));
+  return GiveForEachKey(op.input(0), dtype, shape, out);
 }
 
 absl::Status InferBits(const Op& op, Types& out) { return GiveDraw(op, DType::kUInt64, out); }
@@ -64,10 +73,9 @@ absl::Status InferIntegers(const Op& op, Types& out) {
 }
 
 absl::Status InferPermutation(const Op& op, Types& out) {
-  TL_RETURN_IF_ERROR(CheckKey(op.input(0)));
   const int64_t count = op.attr(0).as_int();
   if (count < 0) return InvalidArgument("the count must not be negative, but it is ", count);
-  return Give(out, DType::kInt64, Dims{count});
+  return GiveForEachKey(op.input(0), DType::kInt64, Dims{count}, out);
 }
 
 absl::Status InferDropout(const Op& op, Types& out) {
@@ -92,7 +100,8 @@ const DefineOps kOps{
      .infer = InferNextKey,
      .decompose = DecomposeNextKey},
     {.signature = "RandomBits(key, dims?, shape: shape)",
-     .doc = "Uniform uint64 values, each of which may serve as a key.",
+     .doc = "Uniform uint64 values, each of which may serve as a key. Like every draw, it is made "
+            "once for each of an array of keys.",
      .traits = kShapeOperand,
      .infer = InferBits},
     {.signature = "RandomUniform(key, dims?, shape: shape, dtype: dtype = float32)",

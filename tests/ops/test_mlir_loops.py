@@ -34,9 +34,7 @@ PROGRAMS_PER_TEST = 8
 
 
 def pytest_generate_tests(metafunc):
-    first, end = map(
-        int, (metafunc.config.getoption("seeds", None) or "0:12").split(":")
-    )
+    first, end = map(int, (metafunc.config.getoption("seeds", None) or "0:12").split(":"))
     metafunc.parametrize("seed", range(first, end))
 
 
@@ -45,9 +43,7 @@ class Recipe:
 
     def __init__(self, rng):
         self.rng = rng
-        self.dtype = np.dtype(
-            self.pick(["int32", "int32", "int8", "int64", "float32", "float64"])
-        )
+        self.dtype = np.dtype(self.pick(["int32", "int32", "int8", "int64", "float32", "float64"]))
         self.is_float = self.dtype.kind == "f"
         self.inputs, self.steps, self.values = [], [], []
         self.unscaled = set()
@@ -55,15 +51,11 @@ class Recipe:
         while math.prod(shape) > MOST_ELEMENTS:
             shape = [self.pick(SIZES) for _ in range(rng.integers(1, 5))]
         self.new_input(shape)
-        moves = (
-            [self.map] * 4 + [self.normalise] * 2 + [self.reduce, self.view, self.view]
-        )
+        moves = [self.map] * 4 + [self.normalise] * 2 + [self.reduce, self.view, self.view]
         for _ in range(rng.integers(2, 14)):
             self.pick([*moves, self.product, self.place])(self.recent())
         read = {i for _, operands, _ in self.steps for i in operands}
-        self.outputs = [
-            i for i in self.usable() if i not in read or rng.random() < 0.15
-        ]
+        self.outputs = [i for i in self.usable() if i not in read or rng.random() < 0.15]
 
     def pick(self, options):
         return options[self.rng.integers(len(options))]
@@ -76,9 +68,7 @@ class Recipe:
 
     def add(self, op, operands, value, **attrs):
         self.steps.append((op, operands, attrs))
-        self.values.append(
-            np.asarray(value, np.float64 if self.is_float else self.dtype)
-        )
+        self.values.append(np.asarray(value, np.float64 if self.is_float else self.dtype))
         return len(self.values) - 1
 
     def new_input(self, shape):
@@ -115,15 +105,10 @@ class Recipe:
             for i, value in enumerate(self.values)
             if i not in self.unscaled
             and value.ndim <= len(shape)
-            and all(
-                a in (1, b)
-                for a, b in zip(value.shape[::-1], shape[::-1], strict=False)
-            )
+            and all(a in (1, b) for a, b in zip(value.shape[::-1], shape[::-1], strict=False))
         ]
         fresh = [self.pick([1, size, size]) for size in shape]
-        self.combine(
-            x, self.pick(fits) if self.rng.random() < 0.6 else self.new_input(fresh)
-        )
+        self.combine(x, self.pick(fits) if self.rng.random() < 0.6 else self.new_input(fresh))
 
     def reduce(self, x, *, keepdims=False):
         value = self.values[x]
@@ -131,9 +116,7 @@ class Recipe:
         cut = self.rng.integers(value.ndim + 1)
         some = [axis for axis in every if self.rng.random() < 0.5]
         axes = self.pick([every[-1:], every[cut:], every[:cut], every, some])
-        op, function = self.pick(
-            [("Sum", np.sum)] * 2 + [("Max", np.max), ("Min", np.min)]
-        )
+        op, function = self.pick([("Sum", np.sum)] * 2 + [("Max", np.max), ("Min", np.min)])
         result = function(value, tuple(axes), keepdims=keepdims)
         y = self.add(op, [x], result, axes=axes, keepdims=keepdims)
         return self.scaled(y, value.size // result.size) if op == "Sum" else y
@@ -168,13 +151,9 @@ class Recipe:
             pieces = [x, len(self.values) - 1, x][: self.rng.integers(2, 4)]
             op, function = [("Concat", np.concatenate), ("Stack", np.stack)][kind]
             axis = self.pick([-1, self.rng.integers(value.ndim)])
-            self.add(
-                op, pieces, function([self.values[i] for i in pieces], axis), axis=axis
-            )
+            self.add(op, pieces, function([self.values[i] for i in pieces], axis), axis=axis)
         elif kind == 2:
-            pads = [
-                self.pick([(0, 0), (1, 0), (0, 2), (9, 3)]) for _ in value.shape[-2:]
-            ]
+            pads = [self.pick([(0, 0), (1, 0), (0, 2), (9, 3)]) for _ in value.shape[-2:]]
             pads = [(0, 0)] * (value.ndim - len(pads)) + pads
             before, after = zip(*pads, strict=True)
             fill = self.pick([0, 1])
@@ -193,9 +172,7 @@ class Recipe:
             self.add("Transpose", [x], value.transpose(perm), perm=perm)
         elif kind == 1:
             first = self.pick([n for n in SIZES if value.size % n == 0])
-            shape = self.pick(
-                [(first, value.size // first), (value.size // first, first)]
-            )
+            shape = self.pick([(first, value.size // first), (value.size // first, first)])
             self.add("Reshape", [x], value.reshape(shape), shape=shape)
         elif kind == 2 and value.size * 3 <= MOST_ELEMENTS:
             shape = (3, *value.shape)
@@ -213,21 +190,14 @@ class Recipe:
                 )
                 for n in value.shape
             ]
-            bounds = {
-                name: [c[i] for c in cuts]
-                for i, name in enumerate(["begin", "end", "step"])
-            }
+            bounds = {name: [c[i] for c in cuts] for i, name in enumerate(["begin", "end", "step"])}
             self.add("Slice", [x], value[tuple(slice(*cut) for cut in cuts)], **bounds)
 
     def build(self, ctx, tensors):
         inputs, made = iter(tensors), []
         for op, operands, attrs in self.steps:
             named = {name.rstrip("_"): value for name, value in attrs.items()}
-            made += (
-                ctx.run(op, [made[i] for i in operands], named)
-                if op
-                else [next(inputs)]
-            )
+            made += ctx.run(op, [made[i] for i in operands], named) if op else [next(inputs)]
         return [made[i] for i in self.outputs]
 
 
@@ -236,9 +206,7 @@ def test_fused_loops_give_what_numpy_gives(seed):
     rng = np.random.default_rng(seed)
     recipes = [Recipe(rng) for _ in range(PROGRAMS_PER_TEST)]
     backend = "mlir" if "mlir" in backends() else backends()[0]
-    results = compiled(
-        [Program(recipe.inputs, recipe.build) for recipe in recipes], backend
-    )
+    results = compiled([Program(recipe.inputs, recipe.build) for recipe in recipes], backend)
     for recipe, outputs in zip(recipes, results, strict=True):
         tolerance = {"float32": 2e-5, "float64": 1e-12}.get(recipe.dtype.name, 0)
         for index, output in zip(recipe.outputs, outputs, strict=True):

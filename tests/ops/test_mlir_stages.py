@@ -37,9 +37,7 @@ def norm_gradients(ctx, x, scale, bias, weights):
 
 def every_kind_of_loop(ctx, x, w, points):
     hidden = ctx.Softmax(ctx.Sin(ctx.MatMul(x, w)))
-    unit = ctx.Div(
-        points, ctx.Sqrt(ctx.Sum(ctx.Square(points), axes=[1], keepdims=True))
-    )
+    unit = ctx.Div(points, ctx.Sqrt(ctx.Sum(ctx.Square(points), axes=[1], keepdims=True)))
     return [ctx.Cast(hidden, dtype="bfloat16"), ctx.Max(hidden, axes=[0]), unit]
 
 
@@ -86,17 +84,13 @@ def test_equal_kernels_are_compiled_once():
     assert printed(function, "llvm").count("define ") == 1
 
 
-@pytest.mark.parametrize(
-    "stage", ["traced", "specialized", "fused", "loops", "lowered"]
-)
+@pytest.mark.parametrize("stage", ["traced", "specialized", "fused", "loops", "lowered"])
 def test_stock_mlir_opt_accepts_each_stage(stage):
     text = printed(trace(every_kind_of_loop, (40, 7), (7, 21), (500, 3)), stage)
     in_our_dialect = stage not in ("loops", "lowered")
     command = [shutil.which("mlir-opt-22") or "mlir-opt"]
     command += ["--allow-unregistered-dialect"] * in_our_dialect
-    done = subprocess.run(
-        command, input=text, capture_output=True, text=True, check=False
-    )
+    done = subprocess.run(command, input=text, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
     assert ('"tl.' in text) == in_our_dialect
     assert ("scf.for" in text) == (stage == "loops")

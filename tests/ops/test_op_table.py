@@ -10,11 +10,12 @@ def ops_with(wanted):
 
 
 def test_every_op_has_a_case():
-    # A case cannot hold a host callback, so the conformance suite tests the ops that take one.
+    # A case cannot hold a host callback, so the conformance suite and the random programs test
+    # the ops that take one, and the journal ops that stand in for one.
     ops = {
         name
         for name, op in op_table().items()
-        if all(attr["kind"] != "opaque" for attr in op["attrs"])
+        if all(attr["kind"] != "opaque" for attr in op["attrs"]) and "external" not in op["traits"]
     }
     assert sorted(ops - ops_with(lambda case: isinstance(case, Case))) == []
 

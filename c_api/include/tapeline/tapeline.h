@@ -30,6 +30,7 @@
 #include "tapeline/tape.h"
 #include "tapeline/tensor.h"
 #include "tapeline/trace_cache.h"
+#include "tapeline/transform.h"
 #include "tapeline/variable.h"
 
 #endif /* TAPELINE_TAPELINE_H_ */

@@ -103,7 +103,9 @@ def convolutions(x, kernel, groups=1, *, draw=normal, options=None, **window):
 def large_convolutions(*geometry, **window):
     """Sums of small whole numbers are exact in any order, and through Winograd's transforms."""
     options = {**VALUES_ONLY, "slack": 0}
-    return convolutions(*geometry, draw=lambda *shape: integers(-3, 4, *shape), options=options, **window)
+    return convolutions(
+        *geometry, draw=lambda *shape: integers(-3, 4, *shape), options=options, **window
+    )
 
 
 def pool_taps(shape, window, strides=None, **padding):
@@ -207,15 +209,11 @@ CASES = [
     *convolutions((1, 4, 4, 3), (2, 2, 1, 6), 3),
     *convolutions((2, 5, 5, 3), (3, 3, 1, 3), 3, padding="same", strides=[2]),
     *large_convolutions((2, 9, 9, 70), (3, 3, 1, 70), 70, padding="same"),
-    *large_convolutions(
-        (2, 13, 13, 256), (3, 3, 256, 70), padding="same"),
+    *large_convolutions((2, 13, 13, 256), (3, 3, 256, 70), padding="same"),
     *large_convolutions((3, 9, 8, 19), (3, 3, 19, 17)),
-    *large_convolutions(
-        (9, 12, 13, 16), (3, 3, 16, 70), padding="explicit", pads=[4, 0, 1, 3]),
-    *large_convolutions(
-        (2, 131, 90, 17), (3, 3, 1, 17), 17, padding="same", strides=[2, 1]),
-    *large_convolutions(
-        (1, 300, 200, 6), (2, 3, 3, 8), 2, strides=[3, 1], dilations=[2]),
+    *large_convolutions((9, 12, 13, 16), (3, 3, 16, 70), padding="explicit", pads=[4, 0, 1, 3]),
+    *large_convolutions((2, 131, 90, 17), (3, 3, 1, 17), 17, padding="same", strides=[2, 1]),
+    *large_convolutions((1, 300, 200, 6), (2, 3, 3, 8), 2, strides=[3, 1], dilations=[2]),
     *large_convolutions((131, 30, 30, 3), (3, 3, 3, 4), padding="same"),
     *convolutions((0, 3, 3, 2), (2, 2, 2, 2)),
     *convolutions((1, 3, 3, 0), (2, 2, 0, 2), padding="same"),

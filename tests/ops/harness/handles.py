@@ -139,6 +139,24 @@ class Context(Handle):
             lib.tape_watch(tape, tensor)
         return tape
 
+    def jvp(self, primals, tangents):
+        jvp = Context(made_by(lib.jvp_new, self))
+        for primal, tangent in zip(primals, tangents, strict=True):
+            lib.jvp_watch(jvp, primal, tangent)
+        return jvp
+
+    def tangent(self, primal):
+        return Tensor(made_by(lib.jvp_tangent, self, primal))
+
+    def vmap(self, size):
+        return Context(made_by(lib.vmap_new, self, size))
+
+    def batch(self, stack, axis):
+        return Tensor(made_by(lib.vmap_batch, self, stack, axis))
+
+    def unbatch(self, item, axis):
+        return Tensor(made_by(lib.vmap_unbatch, self, item, axis))
+
     def variable(self, initial):
         return _handle_of(made_by(lib.variable_new, self, initial))
 

@@ -134,11 +134,15 @@ def compiled(programs, backend, hide=None):
     ]
 
 
+def compiled_ways():
+    return {name: functools.partial(compiled, backend=name) for name in backends()}
+
+
 def ways_for_any_size():
     """The ways, besides `eager`, in which a large input takes paths that a small one does not."""
     return {
         "column-major": functools.partial(eager, lay_out=_column_major),
-        **{name: functools.partial(compiled, backend=name) for name in backends()},
+        **compiled_ways(),
     }
 
 
