@@ -37,6 +37,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   set_source_files_properties(eager/gemm/gemm.cc eager/gemm/scratch.cc
                               eager/kernels/attention.cc eager/kernels/linalg.cc
                               eager/kernels/matmul.cc eager/linalg/factorize.cc
+                              eager/axes/reduce_vector.cc eager/kernels/arg_reductions.cc
+                              eager/kernels/assembling.cc eager/kernels/cumulative.cc
+                              eager/kernels/indexing.cc eager/kernels/reductions.cc
+                              eager/kernels/sorting.cc
                               PROPERTIES COMPILE_OPTIONS -fvect-cost-model=dynamic)
 endif()
 set_source_files_properties(c_api/base.cc PROPERTIES COMPILE_DEFINITIONS TAPELINE_VERSION="${PROJECT_VERSION}")

@@ -47,9 +47,14 @@ void ForEachColumnTile(Threads threads, const Lines& lines, int64_t tile, Body b
   const int64_t tiles = DivideUp(lines.inner, tile);
   ShareItems(threads, lines.outer * tiles, tile * lines.length,
              [&](int64_t begin, int64_t end, int) {
+               int64_t outer = begin / tiles;
+               int64_t first = begin % tiles * tile;
                for (int64_t item = begin; item < end; ++item) {
-                 const int64_t first = item % tiles * tile;
-                 body(item / tiles, first, std::min(tile, lines.inner - first));
+                 body(outer, first, std::min(tile, lines.inner - first));
+                 first += tile;
+                 if (first < lines.inner) continue;
+                 first = 0;
+                 ++outer;
                }
              });
 }
@@ -87,18 +92,24 @@ class Nest {
   // positions.
   template <typename Body>
   void ForEachRun(int64_t begin, int64_t end, Body body) const {
+    if (begin >= end) return;
+    int64_t index[kMaxRank + 1];
+    int64_t rest = begin;
+    for (int axis = last_; axis > 0; --axis) {
+      index[axis] = rest % dims_[axis];
+      rest /= dims_[axis];
+    }
+    index[0] = rest;
     while (begin < end) {
       Offsets offsets = {};
-      int64_t count = end - begin;
-      int64_t rest = begin;
-      for (int axis = last_; axis >= 0; --axis) {
-        const int64_t index = axis == 0 ? rest : rest % dims_[axis];
-        if (axis > 0) rest /= dims_[axis];
-        if (axis == last_) count = std::min(count, dims_[axis] - index);
-        for (size_t k = 0; k < kOperands; ++k) offsets[k] += index * steps_[axis][k];
+      for (int axis = 0; axis <= last_; ++axis) {
+        for (size_t k = 0; k < kOperands; ++k) offsets[k] += index[axis] * steps_[axis][k];
       }
+      const int64_t count = std::min(end - begin, dims_[last_] - index[last_]);
       body(begin, offsets, count);
       begin += count;
+      index[last_] = 0;
+      for (int axis = last_ - 1; axis >= 0 && ++index[axis] == dims_[axis]; --axis) index[axis] = 0;
     }
   }
 

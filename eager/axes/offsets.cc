@@ -1,10 +1,7 @@
 #include "eager/axes/offsets.h"
 
 #include <algorithm>
-#include <atomic>
 #include <type_traits>
-
-#include "eager/axes/nest.h"
 
 namespace tapeline {
 namespace {
@@ -16,12 +13,8 @@ template <typename I>
 absl::Status AddRun(const I* indices, int64_t step, int64_t count, int64_t dim, int64_t stride,
                     int64_t* offsets) {
   for (int64_t i = 0; i < count; ++i) {
-    const I given = indices[i * step];
-    auto index = static_cast<uint64_t>(given);  // NOLINT(bugprone-signed-char-misuse)
-    if constexpr (std::is_signed_v<I>) index += given < 0 ? dim : 0;
-    if (index >= static_cast<uint64_t>(dim)) [[unlikely]] {
-      return OutOfRange("index ", +given, " is out of range for an axis of size ", dim);
-    }
+    const uint64_t index = Resolved(indices[i * step], dim);
+    if (index >= static_cast<uint64_t>(dim)) return IndexError(indices[i * step], dim);
     const int64_t offset = static_cast<int64_t>(index) * stride;
     if (step == 0) {
       for (; i < count; ++i) offsets[i] += offset;
@@ -54,7 +47,7 @@ absl::Status AddOffsets(const View& index, DimSpan batch, int64_t dim, int64_t s
 
 absl::Status ComputeOffsets(absl::Span<const View> indices, DimSpan batch, const int64_t* dims,
                             const int64_t* strides, int64_t* offsets, Threads threads) {
-  const auto compute = [&](int64_t begin, int64_t end) {
+  return ShareChecked(threads, NumElements(batch), 4, [&](int64_t begin, int64_t end) {
     for (; begin < end; begin += kBlock) {
       const int64_t stop = std::min(end, begin + kBlock);
       std::fill(offsets + begin, offsets + stop, 0);
@@ -64,14 +57,7 @@ absl::Status ComputeOffsets(absl::Span<const View> indices, DimSpan batch, const
       }
     }
     return absl::OkStatus();
-  };
-  const int64_t size = NumElements(batch);
-  std::atomic<bool> has_failed = false;
-  ShareItems(threads, size, 4, [&](int64_t begin, int64_t end, int) {
-    if (!compute(begin, end).ok()) has_failed = true;
   });
-  // Going over it again alone names the same index, however the threads ran.
-  return has_failed ? compute(0, size) : absl::OkStatus();
 }
 
 }  // namespace tapeline

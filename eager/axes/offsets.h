@@ -1,14 +1,40 @@
 // Checking tensors of indices, and turning them into offsets in memory.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
+#include <utility>
 
 #include "absl/types/span.h"
 #include "core/status.h"
 #include "core/view.h"
+#include "eager/axes/nest.h"
 #include "eager/threads.h"
 
 namespace tapeline {
+
+// An index counted from the front, or at least `dim` if it is out of range.
+template <typename I>
+uint64_t Resolved(I index, int64_t dim) {
+  const auto resolved = static_cast<uint64_t>(index);  // NOLINT(bugprone-signed-char-misuse)
+  return std::cmp_less(index, 0) ? resolved + dim : resolved;
+}
+
+template <typename I>
+absl::Status IndexError(I index, int64_t dim) {
+  return OutOfRange("index ", +index, " is out of range for an axis of size ", dim);
+}
+
+// ShareItems for a `body(begin, end)` that gives a status. After a failure it goes over all the
+// items again on one thread, so that the error does not depend on how the threads ran.
+template <typename Body>
+absl::Status ShareChecked(Threads threads, int64_t count, int64_t cost, Body body) {
+  std::atomic<bool> has_failed = false;
+  ShareItems(threads, count, cost, [&](int64_t begin, int64_t end, int) {
+    if (!body(begin, end).ok()) has_failed = true;
+  });
+  return has_failed ? body(0, count) : absl::OkStatus();
+}
 
 // The indices broadcast to the shape `batch`, and index k addresses an axis of size dims[k] and
 // stride strides[k]. Writes an offset for each position of the batch, or gives OUT_OF_RANGE.

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <type_traits>
 
 #include "core/dtype.h"
 
@@ -28,11 +29,14 @@ class Order {
     return order;
   }
 
-  // Both zeros have one key, and so has every NaN.
+  // Both zeros have one key, and so has every NaN. It is all arithmetic, so that loops vectorise.
   U Key(U bits) const {
     const U magnitude = bits & magnitude_;
-    const U number = magnitude == bits ? magnitude : static_cast<U>(0 - magnitude);
-    return magnitude > infinity_ ? nan_ : static_cast<U>(number ^ flip_);
+    const U negative =
+        static_cast<U>(static_cast<std::make_signed_t<U>>(bits ^ magnitude) >> (8 * sizeof(U) - 1));
+    const U key = static_cast<U>((magnitude ^ negative) - negative) ^ flip_;
+    const U is_nan = magnitude > infinity_ ? kLastKey : 0;
+    return key ^ ((key ^ nan_) & is_nan);
   }
 
  private:

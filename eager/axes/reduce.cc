@@ -146,8 +146,7 @@ void Remainder::RunPass(Combiner combiner, DType dtype, char* out, Threads threa
   const int other = ChooseAcross();
   const Axis across =
       other < 0 ? Axis{1, 0, 1} : Axis{axes_[other].dim, axes_[other].stride, to[other]};
-  const bool is_vectorized =
-      IsFloat(dtype) && (across.stride == 1 || (along.stride == 1 && piece_ > 4));
+  const bool is_vectorized = across.stride == 1 || (along.stride == 1 && piece_ > 4);
   const ReduceLoop loop =
       (is_vectorized ? FindVectorReduceLoop : FindPlainReduceLoop)(combiner, dtype);
   if (rank_ <= 2 && pieces_ == 1 && across.to == 1 && size_ <= kTaskElements) {

@@ -11,6 +11,7 @@
 #include <type_traits>
 
 #include "core/view.h"
+#include "eager/axes/nest.h"
 #include "eager/threads.h"
 
 namespace tapeline {
@@ -53,8 +54,22 @@ struct ReduceBlock {
 };
 using ReduceLoop = void (*)(const ReduceBlock& block);
 
-// The loop for any strides, and the one for floats that are contiguous in either direction. Neither
-// takes 16-bit floats.
+// Loops<kCombiner, T>::Run for the type that does a dtype's arithmetic. It is not a 16-bit float.
+template <template <Combiner, typename> class Loops>
+ReduceLoop SelectReduceLoop(Combiner combiner, DType dtype) {
+  return VisitArithmetic(dtype, [&]<typename T>() -> ReduceLoop {
+    using enum Combiner;
+    if constexpr (std::is_unsigned_v<T>) {
+      if (IsSigned(dtype) && combiner == kMax) return Loops<kMax, std::make_signed_t<T>>::Run;
+      if (IsSigned(dtype) && combiner == kMin) return Loops<kMin, std::make_signed_t<T>>::Run;
+    }
+    static constexpr ReduceLoop kLoops[] = {Loops<kSum, T>::Run, Loops<kProd, T>::Run,
+                                            Loops<kMax, T>::Run, Loops<kMin, T>::Run};
+    return kLoops[static_cast<int>(combiner)];
+  });
+}
+
+// The loop for any strides, and the one for a block whose step or stride is 1.
 ReduceLoop FindPlainReduceLoop(Combiner combiner, DType dtype);
 ReduceLoop FindVectorReduceLoop(Combiner combiner, DType dtype);
 

@@ -1,10 +1,9 @@
-// The reduction loops for any strides. The compiler vectorises those of integers.
+// The reduction loops for any strides.
 
 #include <algorithm>
 #include <cstdlib>
 #include <type_traits>
 
-#include "eager/axes/nest.h"
 #include "eager/axes/reduce.h"
 
 namespace tapeline {
@@ -55,17 +54,10 @@ void ReducePlain(const ReduceBlock& block) {
   }
 }
 
-template <typename T>
-ReduceLoop Find(Combiner combiner, bool is_signed) {
-  if constexpr (std::is_unsigned_v<T>) {
-    using Signed = std::make_signed_t<T>;
-    if (is_signed && combiner == Combiner::kMax) return ReducePlain<Combiner::kMax, Signed>;
-    if (is_signed && combiner == Combiner::kMin) return ReducePlain<Combiner::kMin, Signed>;
-  }
-  constexpr ReduceLoop kLoops[] = {ReducePlain<Combiner::kSum, T>, ReducePlain<Combiner::kProd, T>,
-                                   ReducePlain<Combiner::kMax, T>, ReducePlain<Combiner::kMin, T>};
-  return kLoops[static_cast<int>(combiner)];
-}
+template <Combiner kCombiner, typename T>
+struct PlainLoops {
+  static constexpr ReduceLoop Run = ReducePlain<kCombiner, T>;
+};
 
 // The least of no bytes would be 255, which is not a bool.
 void ReduceAll(const ReduceBlock& block) {
@@ -77,7 +69,7 @@ void ReduceAll(const ReduceBlock& block) {
 
 ReduceLoop FindPlainReduceLoop(Combiner combiner, DType dtype) {
   if (dtype == DType::kBool && combiner == Combiner::kMin) return ReduceAll;
-  return VisitArithmetic(dtype, [&]<typename T>() { return Find<T>(combiner, IsSigned(dtype)); });
+  return SelectReduceLoop<PlainLoops>(combiner, dtype);
 }
 
 }  // namespace tapeline

@@ -1,4 +1,4 @@
-// The reduction loops for floats that are contiguous along the reduced axis, or across it.
+// The reduction loops for elements that are contiguous along the reduced axis, or across it.
 
 #include <algorithm>
 
@@ -27,25 +27,33 @@ Simd<T> CombineRows(const Cursor& cursor, const T* x, int64_t stride) {
 template <typename Op, typename T>
 void ReduceColumns(const T* x, int64_t count, int64_t length, int64_t stride, T* out) {
   constexpr int kRows = 8;
-  // Wide rows are read a few at a time, which the prefetchers can follow. Narrow ones are read to
-  // the bottom, with the total in a register.
-  const int64_t band = count * sizeof(T) > 256 ? kRows : length;
-  for (int64_t top = 0; top < length; top += band) {
-    const int64_t bottom = std::min(length, top + band);
+  // Wide rows are read a few at a time, which the prefetchers can follow. The rest, and narrow
+  // ones, are read to the bottom with the total in a register.
+  const int64_t banded = count * sizeof(T) > 256 ? length - length % kRows : 0;
+  if (banded < length) {
     ForEachVector<T>(count, [&](auto cursor) HWY_ATTR {
-      Simd<T> total = top == 0 ? Op::template Identity<T>() : cursor.Load(out);
-      int64_t j = top;
-      for (; j + kRows <= bottom; j += kRows) {
+      Simd<T> total = Op::template Identity<T>();
+      int64_t j = banded;
+      for (; j + kRows <= length; j += kRows) {
         total = Op::Apply(total, CombineRows<Op, kRows>(cursor, x + j * stride, stride));
       }
-      for (; j < bottom; ++j) total = Op::Apply(total, cursor.Load(x + j * stride));
+      for (; j < length; ++j) total = Op::Apply(total, cursor.Load(x + j * stride));
       cursor.Store(total, out);
+    });
+  } else {
+    ForEachVector<T>(count,
+                     [&](auto cursor) HWY_ATTR { cursor.Store(Op::template Identity<T>(), out); });
+  }
+  for (int64_t j = 0; j < banded; j += kRows) {
+    ForEachVector<T>(count, [&](auto cursor) HWY_ATTR {
+      const Simd<T> band = CombineRows<Op, kRows>(cursor, x + j * stride, stride);
+      cursor.Store(Op::Apply(cursor.Load(out), band), out);
     });
   }
 }
 
 template <Combiner kCombiner, typename T>
-HWY_FLATTEN void ReduceVectors(const ReduceBlock& block) {
+HWY_FLATTEN void ReduceFloats(const ReduceBlock& block) {
   using Op = Combining<kCombiner>;
   const auto [in, results, count, step, length, stride] = block;
   const T* const x = static_cast<const T*>(in);
@@ -54,13 +62,39 @@ HWY_FLATTEN void ReduceVectors(const ReduceBlock& block) {
   for (int64_t i = 0; i < count; ++i) out[i] = FirstLane(FoldRow<Op>(x + i * step, length));
 }
 
-template <typename T>
-constexpr ReduceLoop kLoops[] = {
-    ReduceVectors<Combiner::kSum, T>, ReduceVectors<Combiner::kProd, T>,
-    ReduceVectors<Combiner::kMax, T>, ReduceVectors<Combiner::kMin, T>};
+// Integers may be combined in any order, so the compiler can vectorise these itself.
+template <Combiner kCombiner, typename T>
+void ReduceIntegers(const ReduceBlock& block) {
+  const auto [in, results, count, step, length, stride] = block;
+  const T* __restrict const x = static_cast<const T*>(in);
+  T* __restrict const out = static_cast<T*>(results);
+  if (step == 1) {
+    std::copy_n(x, count, out);
+    for (int64_t j = 1; j < length; ++j) {
+      for (int64_t i = 0; i < count; ++i) out[i] = Combine<kCombiner>(out[i], x[j * stride + i]);
+    }
+    return;
+  }
+  for (int64_t i = 0; i < count; ++i) {
+    T total = IdentityOf<kCombiner, T>();
+    for (int64_t j = 0; j < length; ++j) total = Combine<kCombiner>(total, x[i * step + j]);
+    out[i] = total;
+  }
+}
+
+template <Combiner kCombiner, typename T>
+struct VectorLoops {
+  static void Run(const ReduceBlock& block) {
+    if constexpr (std::is_floating_point_v<T>) {
+      ReduceFloats<kCombiner, T>(block);
+    } else {
+      ReduceIntegers<kCombiner, T>(block);
+    }
+  }
+};
 
 ReduceLoop FindLoop(Combiner combiner, DType dtype) {
-  return (dtype == DType::kFloat64 ? kLoops<double> : kLoops<float>)[static_cast<int>(combiner)];
+  return SelectReduceLoop<VectorLoops>(combiner, dtype);
 }
 
 }  // namespace

@@ -13,6 +13,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "eager/axes/reduce.h"
 #include "eager/gemm/first_lanes-inl.h"
@@ -25,6 +26,7 @@ template <typename T>
 struct WholeCursor {
   Simd<T> Load(const T* row) const { return Simd<T>::Load(row + at); }
   void Store(Simd<T> v, T* row) const { v.Store(row + at); }
+  void Prefetch(const T* row) const { __builtin_prefetch(row + at); }
 
   int64_t at;
 };
@@ -33,6 +35,7 @@ template <typename T>
 struct EndCursor {
   Simd<T> Load(const T* row) const { return {lanes.Load(row + at)}; }
   void Store(Simd<T> v, T* row) const { lanes.Store(v.raw, row + at); }
+  void Prefetch(const T* /*row*/) const {}
 
   int64_t at;
   FirstLanes<T> lanes;
@@ -82,6 +85,13 @@ Simd<T> FoldLanes(Simd<T> v) {
   }
 }
 
+// The array of `function(k)`, written out so that it can stay in registers.
+template <size_t kSize, typename Function>
+auto Tabulate(Function function) {
+  return [&]<size_t... k>(std::index_sequence<k...>)
+             HWY_ATTR { return std::array{function(k)...}; }(std::make_index_sequence<kSize>());
+}
+
 // Combines, over a row, each of the vectors in the array that `terms` gives for a cursor. Three
 // levels of partial results hide the latency of an addition, and keep rounding errors small.
 template <typename Op, typename T, typename Terms>
@@ -89,17 +99,16 @@ auto FoldEach(int64_t n, Terms terms) {
   using Array = decltype(terms(WholeCursor<T>{}));
   constexpr int64_t kLanes = kLanesOf<T>;
   const Simd<T> identity = Op::template Identity<T>();
-  const auto combine = [](Array a, const Array& b) HWY_ATTR {
-    for (size_t k = 0; k < a.size(); ++k) a[k] = Op::Apply(a[k], b[k]);
-    return a;
+  constexpr size_t kSize = std::tuple_size_v<Array>;
+  const auto combine = [](const Array& a, const Array& b) HWY_ATTR {
+    return Tabulate<kSize>([&](size_t k) HWY_ATTR { return Op::Apply(a[k], b[k]); });
   };
   const auto pair = [&](int64_t at) HWY_ATTR {
     const Array first = terms(WholeCursor<T>{at});
     return combine(first, terms(WholeCursor<T>{at + kLanes}));
   };
 
-  Array none;
-  for (Simd<T>& v : none) v = identity;
+  const Array none = Tabulate<kSize>([&](size_t) HWY_ATTR { return identity; });
   Array total = none;
   int64_t at = 0;
   while (n - at >= 4 * kLanes) {
@@ -113,13 +122,13 @@ auto FoldEach(int64_t n, Terms terms) {
   }
   for (; n - at >= kLanes; at += kLanes) total = combine(total, terms(WholeCursor<T>{at}));
   if (at < n) {
-    Array last = terms(EndCursor<T>{at, FirstLanes<T>(n - at)});
+    const Array last = terms(EndCursor<T>{at, FirstLanes<T>(n - at)});
     const SimdMask<T> inside{hn::FirstN(typename Simd<T>::Tag(), n - at)};
-    for (Simd<T>& v : last) v = Select(inside, v, identity);
-    total = combine(total, last);
+    total = combine(total, Tabulate<kSize>([&](size_t k) HWY_ATTR {
+                      return Select(inside, last[k], identity);
+                    }));
   }
-  for (Simd<T>& v : total) v = FoldLanes<Op>(v);
-  return total;
+  return Tabulate<kSize>([&](size_t k) HWY_ATTR { return FoldLanes<Op>(total[k]); });
 }
 
 // The same for a single vector. The result is in every lane.

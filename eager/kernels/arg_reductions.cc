@@ -17,23 +17,32 @@ HWY_BEFORE_NAMESPACE();
 namespace tapeline::HWY_NAMESPACE {
 namespace {
 
+constexpr int64_t kShortRow = 32;
+
+// The keys of many rows are found at once, since one row would not fill a vector.
 template <typename U>
-int64_t SearchShortRow(const U* x, int64_t n, Order<U> order) {
-  U best = 0;
-  int64_t position = 0;
-  for (int64_t i = 0; i < n; ++i) {
-    const U key = order.Key(x[i]);
-    // Arithmetic, since a branch here would be mispredicted.
-    position += (i - position) & -static_cast<int64_t>(key > best);
-    best = std::max(best, key);
+void SearchShortRows(const U* x, int64_t rows, int64_t n, Order<U> order, int64_t* out) {
+  U keys[32 * kShortRow];
+  for (; rows > 0; rows -= 32, x += 32 * n) {
+    const int64_t size = std::min<int64_t>(rows, 32) * n;
+    for (int64_t i = 0; i < size; ++i) keys[i] = order.Key(x[i]);
+    for (const U* row = keys; row < keys + size; row += n) {
+      U best = row[0];
+      int64_t position = 0;
+      for (int64_t i = 1; i < n; ++i) {
+        // Arithmetic, since a branch here would be mispredicted.
+        const int64_t is_better = -static_cast<int64_t>(row[i] > best);
+        position = std::max(position, i & is_better);
+        best = std::max(best, row[i]);
+      }
+      *out++ = position;
+    }
   }
-  return position;
 }
 
 // Finds the best block, and then the place in it.
 template <typename U>
 HWY_NOINLINE int64_t SearchRow(const U* x, int64_t n, Order<U> order) {
-  if (n < 32) return SearchShortRow(x, n, order);
   constexpr int64_t kBlock = sizeof(U) == 1 ? 128 : 512;  // a place in a block fits in a U
   U best = 0;
   int64_t best_block = 0;
@@ -101,7 +110,8 @@ void Search(const KernelArgs& args, bool is_min) {
       out[i] = SearchLongRow(x + i * n, n, order, args.threads);
     }
   } else if (lines.inner == 1) {
-    ShareItems(args.threads, lines.outer, n, [&](int64_t begin, int64_t end, int) {
+    ShareItems(args.threads, lines.outer, n + 64, [&](int64_t begin, int64_t end, int) {
+      if (n < kShortRow) return SearchShortRows(x + begin * n, end - begin, n, order, out + begin);
       for (int64_t i = begin; i < end; ++i) out[i] = SearchRow(x + i * n, n, order);
     });
   } else {

@@ -1,4 +1,4 @@
-// Iota, Concat and SliceUpdate, which fill their result piece by piece.
+// Iota, Concat, Stack and SliceUpdate, which fill their result piece by piece.
 
 #include <algorithm>
 
@@ -55,6 +55,19 @@ absl::Status RunConcat(const KernelArgs& args) {
   return absl::OkStatus();
 }
 
+absl::Status RunStack(const KernelArgs& args) {
+  const View& out = args.output();
+  const int axis = FromFront(args.attr(0).as_int(), out.rank);
+  int64_t strides[kMaxRank];
+  RowMajorStrides(out.shape(), strides);
+  const int64_t step = strides[axis];
+  std::copy(strides + axis + 1, strides + out.rank, strides + axis);
+  for (int64_t i = 0; i < out.dims[axis]; ++i) {
+    Copy(args.input(i), Window(out, i * step, args.input(i).shape(), strides), args.threads);
+  }
+  return absl::OkStatus();
+}
+
 absl::Status RunSliceUpdate(const KernelArgs& args) {
   const View& out = args.output();
   const DimSpan begin = args.attr(0).as_ints();
@@ -79,6 +92,7 @@ absl::Status RunSliceUpdate(const KernelArgs& args) {
 
 const DefineKernel kIota("Iota", {.run = RunIota});
 const DefineKernel kConcat("Concat", {.run = RunConcat});
+const DefineKernel kStack("Stack", {.run = RunStack});
 const DefineKernel kSliceUpdate("SliceUpdate", {.run = RunSliceUpdate, .may_overwrite = {0b01}});
 
 }  // namespace

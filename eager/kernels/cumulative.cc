@@ -170,7 +170,7 @@ void Accumulate(const KernelArgs& args) {
     if (args.attr(1).as_bool()) std::fill_n(scan.y - scan.stride, scan.count, kIdentity);
     if constexpr (kCombiner == Combiner::kSum && std::is_floating_point_v<T>) {
       const bool is_only_line = scan.length == args.input(0).size;
-      if (std::abs(scan.stride) == 1) {
+      if (std::abs(scan.stride) == 1 && scan.length >= 16) {
         return SumRow(scan, is_only_line && scan.length >= 4 * kTaskElements, args.threads);
       }
     }

@@ -45,10 +45,12 @@ void MoveElement(T& table, T& selection) {
 
 template <Action kAction, typename T>
 void MoveSlice(T* __restrict table, T* __restrict selection, Loop slice) {
-  if (kAction != kAdd && slice.count >= 8 && slice.steps[kTable] == 1 &&
-      slice.steps[kSelection] == 1) {
-    std::memcpy(kAction == kRead ? selection : table, kAction == kRead ? table : selection,
-                slice.count * sizeof(T));
+  if (slice.count >= 8 && slice.steps[kTable] == 1 && slice.steps[kSelection] == 1) {
+    if constexpr (kAction == kRead) std::memcpy(selection, table, slice.count * sizeof(T));
+    if constexpr (kAction == kWrite) std::memcpy(table, selection, slice.count * sizeof(T));
+    if constexpr (kAction == kAdd) {
+      for (int64_t i = 0; i < slice.count; ++i) table[i] += selection[i];
+    }
     return;
   }
   for (int64_t i = 0; i < slice.count; ++i) {
@@ -223,6 +225,39 @@ absl::Status RunScatter(const KernelArgs& args) {
   return absl::OkStatus();
 }
 
+// With int64 indices and no broadcasting, there is no need to find offsets first.
+bool HasPlainIndices(const Op& op) {
+  const int64_t axis = op.attr(0).as_int();
+  return op.input(1).dtype() == DType::kInt64 &&
+         WithDim(op.input(0), axis, 0) == WithDim(op.input(1), axis, 0);
+}
+
+template <typename U>
+absl::Status TakeAlongAxis(const KernelArgs& args) {
+  const Lines lines(args.output(), args.attr(0).as_int());
+  const int64_t dim = args.input(0).dim(static_cast<int>(args.attr(0).as_int()));
+  const auto take = [dim, inner = lines.inner, block = lines.length * lines.inner,
+                     x = args.input(0).as<U>(), indices = args.input(1).as<int64_t>(),
+                     out = args.output().as<U>()](int64_t at, int64_t end) {
+    int64_t column = at % inner;
+    for (int64_t outer = at / block; at < end; ++outer) {
+      const U* const table = x + outer * dim * inner;
+      for (const int64_t stop = std::min(end, (outer + 1) * block); at < stop; ++at) {
+        const uint64_t index = Resolved(indices[at], dim);
+        if (index >= static_cast<uint64_t>(dim)) return IndexError(indices[at], dim);
+        out[at] = table[index * inner + column];
+        if (inner > 1 && ++column == inner) column = 0;
+      }
+    }
+    return absl::OkStatus();
+  };
+  return ShareChecked(args.threads, args.output().size, 4, take);
+}
+
+absl::Status RunTakeAlongAxis(const KernelArgs& args) {
+  return VisitWidth(args.output().dtype, [&]<typename U>() { return TakeAlongAxis<U>(args); });
+}
+
 absl::Status RunResolveIndex(const KernelArgs& args) {
   return ResolveIndices(args.input(0), args.attr(0).as_int(), args.output().as<int64_t>(),
                         args.threads);
@@ -237,6 +272,9 @@ const DefineKernel kScatterAdd("ScatterAdd", {.run = RunScatter,
 const DefineKernel kScatterUpdate("ScatterUpdate", {.run = RunScatter,
                                                     .scratch_size = OffsetBytes<2>,
                                                     .may_overwrite = {0b01}});
+const DefineKernel kTakeAlongAxis("TakeAlongAxis", {.run = RunTakeAlongAxis,
+                                                    .accepts = HasPlainIndices,
+                                                    .contiguous_inputs = kAllInputs});
 const DefineKernel kResolveIndex("ResolveIndex", {.run = RunResolveIndex});
 
 }  // namespace

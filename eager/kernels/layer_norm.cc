@@ -65,6 +65,7 @@ HWY_FLATTEN HWY_NOINLINE void Normalize(Layer<T> layer, const T* x, T* y, int64_
     const Simd<T> rest = layer.Mean(sums[0]);
     const Simd<T> factor = layer.Factor(rest, sums[1]);
     ForEachVector<T>(n, [&](auto cursor) HWY_ATTR {
+      cursor.Prefetch(x + n);
       const Simd<T> scaled = layer.Scaled(cursor, (cursor.Load(x) - rough - rest) * factor);
       cursor.Store(layer.bias != nullptr ? scaled + cursor.Load(layer.bias) : scaled, y);
     });
@@ -91,6 +92,8 @@ HWY_FLATTEN HWY_NOINLINE void Differentiate(Layer<T> layer, const T* x, const T*
     const Simd<T> along_x = (layer.Mean(sums[3]) - mean_h * rest) * factor;
     ForEachVector<T>(n, [&](auto cursor) HWY_ATTR {
       const Simd<T> standard = (cursor.Load(x) - rough - rest) * factor;
+      cursor.Prefetch(x + n);
+      cursor.Prefetch(g + n);
       const Simd<T> dy = cursor.Load(g);
       cursor.Store((layer.Scaled(cursor, dy) - mean_h - standard * along_x) * factor, dx);
       cursor.Store(cursor.Load(dscale) + dy * standard, dscale);

@@ -1,4 +1,6 @@
-// Softmax, LogSoftmax, CrossEntropy and their gradients along the last axis, a row at a time.
+// Softmax, LogSoftmax, CrossEntropy and their gradients along the last axis.
+
+#include <algorithm>
 
 #include "eager/axes/nest.h"
 #include "eager/axes/offsets.h"
@@ -23,9 +25,15 @@ struct Peak : Combining<Combiner::kMax> {
   }
 };
 
-// What every row function is given. `y` may be `x` or `g`.
+// Short rows are taken a group at a time, one stage after another. A row alone would wait on its
+// own folds, and use a whole vector for one logarithm.
+constexpr int64_t kMostRows = 16;
+constexpr int64_t kGroupElements = 2048;
+
+// A group of rows. `y` may be `x` or `g`.
 template <typename T>
 struct Rows {
+  int64_t count;
   int64_t n;
   const T* x;
   const T* g;
@@ -33,102 +41,144 @@ struct Rows {
   T* y;
 };
 
-// Writes exp(x - max(x)), and gives its sum.
+// Each row's greatest element, and its sum of exp(x - peak). They are kept apart, since adding the
+// peak to the logarithm of the sum would lose its digits.
 template <typename T>
-Simd<T> WriteWeights(const T* x, int64_t n, T* y) {
-  const Simd<T> peak = FoldRow<Peak>(x, n);
-  return Fold<Adding, T>(n, [&](auto cursor) HWY_ATTR {
-    const Simd<T> weight = formulas::ExpOfNonPositive(cursor.Load(x) - peak);
-    cursor.Store(weight, y);
-    return weight;
-  });
-}
-
-// Two parts, because their sum would lose the second's digits when the peak is large.
-template <typename T>
-struct LogSumExp {
-  LogSumExp(const T* x, int64_t n) : peak(FoldRow<Peak>(x, n)) {
-    rest = formulas::Log(Fold<Adding, T>(n, [&](auto cursor) HWY_ATTR {
-      return formulas::ExpOfNonPositive(cursor.Load(x) - peak);
-    }));
+struct Totals {
+  // `keep(cursor, i, weight)` is given those exponentials.
+  template <typename Keep>
+  void Find(const Rows<T>& rows, Keep keep) {
+    const int64_t n = rows.n;
+    for (int64_t i = 0; i < rows.count; ++i) peak[i] = FirstLane(FoldRow<Peak>(rows.x + i * n, n));
+    for (int64_t i = 0; i < rows.count; ++i) {
+      const T* const x = rows.x + i * n;
+      const Simd<T> shift = Simd<T>::Broadcast(peak[i]);
+      sum[i] = FirstLane(Fold<Adding, T>(n, [&](auto cursor) HWY_ATTR {
+        cursor.Prefetch(x + rows.count * n);  // while the processor is busy with arithmetic
+        const Simd<T> weight = formulas::ExpOfNonPositive(cursor.Load(x) - shift);
+        keep(cursor, i, weight);
+        return weight;
+      }));
+    }
   }
-  Simd<T> peak;
-  Simd<T> rest;
+
+  // The same, with the logarithms in place of the sums.
+  void FindLogs(const Rows<T>& rows) {
+    std::fill_n(sum, kMostRows, 1);
+    Find(rows, [](auto&&...) {});
+    for (int64_t i = 0; i < rows.count; i += kLanesOf<T>) {
+      formulas::Log(Simd<T>::Load(sum + i)).Store(sum + i);
+    }
+  }
+
+  T peak[kMostRows];
+  T sum[kMostRows];
 };
 
+// The totals, with the exponentials. Short rows of those are kept a whole number of vectors apart,
+// because a load stalls if its vector overlaps another that was just stored.
 template <typename T>
-void ScaleRow(T* y, int64_t n, Simd<T> factor) {
-  ForEachVector<T>(n, [&](auto cursor) HWY_ATTR { cursor.Store(cursor.Load(y) * factor, y); });
-}
+struct Weights : Totals<T> {
+  explicit Weights(const Rows<T>& rows)
+      : first(rows.count > 1 ? buffer : rows.y),
+        stride(DivideUp(rows.n, kLanesOf<T>) * kLanesOf<T>) {
+    this->Find(rows, [to = first, step = stride](auto cursor, int64_t i, Simd<T> weight)
+                         HWY_ATTR { cursor.Store(weight, to + i * step); });
+  }
+
+  const T* row(int64_t i) const { return first + i * stride; }
+
+  // Writes `scale` times the softmax of a row.
+  void Write(const Rows<T>& rows, int64_t i, T scale) const {
+    const Simd<T> factor = Simd<T>::Broadcast(scale / this->sum[i]);
+    ForEachVector<T>(rows.n, [&, from = row(i)](auto cursor) HWY_ATTR {
+      cursor.Store(cursor.Load(from) * factor, rows.y + i * rows.n);
+    });
+  }
+
+  HWY_ALIGN T buffer[kGroupElements + kMostRows * kLanesOf<T>];
+  T* first;
+  int64_t stride;
+};
 
 struct Softmax {
   template <typename T>
-  static void Row(const Rows<T>& rows, int64_t i) {
-    T* const y = rows.y + i * rows.n;
-    ScaleRow(y, rows.n, Simd<T>::Broadcast(1) / WriteWeights(rows.x + i * rows.n, rows.n, y));
+  static void Apply(const Rows<T>& rows) {
+    const Weights<T> weights(rows);
+    for (int64_t i = 0; i < rows.count; ++i) weights.Write(rows, i, 1);
   }
 };
 
 struct LogSoftmax {
   template <typename T>
-  static void Row(const Rows<T>& rows, int64_t i) {
-    const T* const x = rows.x + i * rows.n;
-    const LogSumExp<T> total(x, rows.n);
-    ForEachVector<T>(rows.n, [&](auto cursor) HWY_ATTR {
-      cursor.Store(cursor.Load(x) - total.peak - total.rest, rows.y + i * rows.n);
-    });
+  static void Apply(const Rows<T>& rows) {
+    Totals<T> totals;
+    totals.FindLogs(rows);
+    for (int64_t i = 0; i < rows.count; ++i) {
+      const Simd<T> peak = Simd<T>::Broadcast(totals.peak[i]);
+      const Simd<T> log_sum = Simd<T>::Broadcast(totals.sum[i]);
+      ForEachVector<T>(rows.n, [&](auto cursor) HWY_ATTR {
+        cursor.Store(cursor.Load(rows.x + i * rows.n) - peak - log_sum, rows.y + i * rows.n);
+      });
+    }
   }
 };
 
 struct SoftmaxGrad {
   template <typename T>
-  static void Row(const Rows<T>& rows, int64_t i) {
-    const T* const p = rows.x + i * rows.n;
-    const T* const g = rows.g + i * rows.n;
-    const Simd<T> mean = Fold<Adding, T>(
-        rows.n, [&](auto cursor) HWY_ATTR { return cursor.Load(g) * cursor.Load(p); });
-    ForEachVector<T>(rows.n, [&](auto cursor) HWY_ATTR {
-      cursor.Store(cursor.Load(p) * (cursor.Load(g) - mean), rows.y + i * rows.n);
-    });
+  static void Apply(const Rows<T>& rows) {
+    for (int64_t at = 0; at < rows.count * rows.n; at += rows.n) {
+      const T* const p = rows.x + at;
+      const T* const g = rows.g + at;
+      const Simd<T> mean = Fold<Adding, T>(
+          rows.n, [&](auto cursor) HWY_ATTR { return cursor.Load(g) * cursor.Load(p); });
+      ForEachVector<T>(rows.n, [&](auto cursor) HWY_ATTR {
+        cursor.Store(cursor.Load(p) * (cursor.Load(g) - mean), rows.y + at);
+      });
+    }
   }
 };
 
 struct LogSoftmaxGrad {
   template <typename T>
-  static void Row(const Rows<T>& rows, int64_t i) {
-    const T* const log_p = rows.x + i * rows.n;
-    const T* const g = rows.g + i * rows.n;
-    const Simd<T> total = FoldRow<Adding>(g, rows.n);
-    ForEachVector<T>(rows.n, [&](auto cursor) HWY_ATTR {
-      cursor.Store(cursor.Load(g) - formulas::Exp(cursor.Load(log_p)) * total, rows.y + i * rows.n);
-    });
+  static void Apply(const Rows<T>& rows) {
+    for (int64_t at = 0; at < rows.count * rows.n; at += rows.n) {
+      const T* const g = rows.g + at;
+      const Simd<T> total = FoldRow<Adding>(g, rows.n);
+      ForEachVector<T>(rows.n, [&](auto cursor) HWY_ATTR {
+        cursor.Store(cursor.Load(g) - formulas::Exp(cursor.Load(rows.x + at)) * total, rows.y + at);
+      });
+    }
   }
 };
 
 struct CrossEntropy {
   template <typename T>
-  static void Row(const Rows<T>& rows, int64_t i) {
-    const T* const x = rows.x + i * rows.n;
-    const LogSumExp<T> total(x, rows.n);
-    rows.y[i] = FirstLane(total.rest) - (x[rows.labels[i]] - FirstLane(total.peak));
+  static void Apply(const Rows<T>& rows) {
+    Totals<T> totals;
+    totals.FindLogs(rows);
+    for (int64_t i = 0; i < rows.count; ++i) {
+      rows.y[i] = totals.sum[i] - (rows.x[i * rows.n + rows.labels[i]] - totals.peak[i]);
+    }
   }
 };
 
 struct CrossEntropyGrad {
   template <typename T>
-  static void Row(const Rows<T>& rows, int64_t i) {
-    T* const y = rows.y + i * rows.n;
-    const Simd<T> total = WriteWeights(rows.x + i * rows.n, rows.n, y);
-    const T at_label = (y[rows.labels[i]] / FirstLane(total) - 1) * rows.g[i];
-    ScaleRow(y, rows.n, Simd<T>::Broadcast(rows.g[i]) / total);
-    y[rows.labels[i]] = at_label;
+  static void Apply(const Rows<T>& rows) {
+    const Weights<T> weights(rows);
+    for (int64_t i = 0; i < rows.count; ++i) {
+      const T at_label = (weights.row(i)[rows.labels[i]] / weights.sum[i] - 1) * rows.g[i];
+      weights.Write(rows, i, rows.g[i]);
+      rows.y[i * rows.n + rows.labels[i]] = at_label;
+    }
   }
 };
 
+// The rows are passed by value, so that no store can alias them.
 template <typename Function, typename T>
-HWY_FLATTEN HWY_NOINLINE void RunRows(const Rows<T>& shared, int64_t begin, int64_t end) {
-  const Rows<T> rows = shared;  // a copy that stores cannot alias
-  for (int64_t i = begin; i < end; ++i) Function::Row(rows, i);
+HWY_FLATTEN HWY_NOINLINE void ApplyToGroup(Rows<T> rows) {
+  Function::Apply(rows);
 }
 
 // A gradient's `g` is its last input, and labels are in the scratch memory.
@@ -136,11 +186,23 @@ template <typename Function>
 absl::Status Run(const KernelArgs& args) {
   const View& x = args.input(0);
   const int64_t n = x.dim(-1);
+  const int64_t count = x.size / n;
+  const int64_t group = std::clamp<int64_t>(kGroupElements / n, 1, kMostRows);
+  const View& g = args.inputs.back();
+  const View& y = args.output();
+  const auto* const labels = static_cast<const int64_t*>(args.scratch);
+  // Losses, and their gradients, have one element for each row.
+  const int64_t g_step = g.size == count ? 1 : n;
+  const int64_t y_step = y.size == count ? 1 : n;
   VisitFloat(x.dtype, [&]<typename T>() {
-    const Rows<T> rows{n, x.as<T>(), args.inputs.back().as<T>(),
-                       static_cast<const int64_t*>(args.scratch), args.output().as<T>()};
-    ShareItems(args.threads, x.size / n, 2 * n + 128,
-               [&](int64_t begin, int64_t end, int) { RunRows<Function>(rows, begin, end); });
+    ShareItems(args.threads, count, 2 * n + 128, [&](int64_t begin, int64_t end, int) {
+      for (int64_t i = begin; i < end; i += group) {
+        ApplyToGroup<Function, T>({std::min(group, end - i), n, x.as<T>() + i * n,
+                                   IsFloat(g.dtype) ? g.as<T>() + i * g_step : nullptr,
+                                   labels != nullptr ? labels + i : nullptr,
+                                   y.as<T>() + i * y_step});
+      }
+    });
   });
   return absl::OkStatus();
 }

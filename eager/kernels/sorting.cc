@@ -6,6 +6,7 @@
 
 #include "eager/axes/nest.h"
 #include "eager/axes/order.h"
+#include "eager/axes/ranks.h"
 #include "eager/kernel.h"
 
 namespace tapeline {
@@ -23,21 +24,20 @@ struct Entry {
   Word index;
 };
 
-// Each of these sorts is stable, and gives whichever of its two buffers holds the result.
-
-// Quadratic, but with no branch to mispredict.
-template <typename Word>
-Entry<Word>* SortByRank(Entry<Word>* from, Entry<Word>* to, int64_t n) {
-  for (int64_t i = 0; i < n; ++i) {
-    Word rank = 0;
-    for (int64_t j = 0; j < i; ++j) rank += from[j].key <= from[i].key;
-    for (int64_t j = i + 1; j < n; ++j) rank += from[j].key < from[i].key;
-    to[rank] = from[i];
-  }
-  return to;
+// Each element goes to its rank, after any equal ones that came before it.
+template <typename Word, typename Source>
+void SortByRank(Source entry, int64_t n, Entry<Word>* sorted) {
+  Word keys[kMostRanked];
+  Word ranks[kMostRanked];
+  uint8_t ties[kMostRanked] = {};
+  for (int64_t i = 0; i < n; ++i) keys[i] = entry(i).key;
+  CountLesser(keys, n, ranks);
+  for (int64_t i = 0; i < n; ++i)
+    sorted[ranks[i] + ties[ranks[i]]++] = {keys[i], static_cast<Word>(i)};
 }
 
-// A pass for each byte of the keys, from the lowest, in which they differ.
+// A pass for each byte of the keys, from the lowest, in which they differ. Gives whichever
+// buffer holds the result.
 template <typename Word>
 Entry<Word>* SortByRadix(Entry<Word>* from, Entry<Word>* to, int64_t n, Threads threads) {
   constexpr int64_t kMostParts = 16;
@@ -83,7 +83,7 @@ struct Sorting {
         lines(args.input(0), args.attr(is_top_k ? 1 : 0).as_int()),
         count(lines.outer * lines.inner),
         wanted(is_top_k ? args.attr(0).as_int() : lines.length),
-        uses_heap(wanted <= lines.length / 32),
+        uses_heap(wanted <= lines.length / 64),
         is_wide(SizeOf(args.input(0).dtype) == 8 ||
                 lines.length > std::numeric_limits<uint32_t>::max()),
         worker_bytes(DivideUp((uses_heap ? wanted : 2 * lines.length) * (is_wide ? 16 : 8), 64) *
@@ -106,12 +106,13 @@ const Entry<Word>* SortLine(const Sorting& sorting, const U* x, Order<U> order,
   const auto entry = [=](int64_t i) {
     return Entry<Word>{order.Key(x[i * stride]), static_cast<Word>(i)};
   };
+  if (!sorting.uses_heap && n <= LongestRanked()) {
+    SortByRank(entry, n, entries);
+    return entries;
+  }
   const int64_t kept = sorting.uses_heap ? sorting.wanted : n;
   for (int64_t i = 0; i < kept; ++i) entries[i] = entry(i);
-  if (!sorting.uses_heap) {
-    return n <= 40 ? SortByRank(entries, entries + n, n)
-                   : SortByRadix(entries, entries + n, n, threads);
-  }
+  if (!sorting.uses_heap) return SortByRadix(entries, entries + n, n, threads);
   std::make_heap(entries, entries + kept);
   for (int64_t i = kept; i < n; ++i) {
     if (entry(i).key >= entries[0].key) continue;

@@ -74,6 +74,13 @@ void ConcatGradients(const Forward& f, const Exprs& g, Exprs& grads) {
   }
 }
 
+void StackGradients(const Forward& f, const Exprs& g, Exprs& grads) {
+  const Exprs parts = CallAll<"Unstack">(g[0], f.attr(0));
+  for (size_t i = 0; i < parts.size(); ++i) {
+    if (f.needs(i)) grads[i] = parts[i];
+  }
+}
+
 // Differentiating the slices one by one would make a whole tensor of zeros for each.
 template <OpName kJoin>
 void JoinedGradients(const Forward& f, const Exprs& g, Exprs& grads) {
@@ -84,10 +91,18 @@ void JoinedGradients(const Forward& f, const Exprs& g, Exprs& grads) {
   grads[0] = Call<kJoin>(parts, f.attrs().back());
 }
 
+Expr ScatterAlongAxis(const Forward& f, const Expr& g, const Expr& indices) {
+  const int64_t axis = f.attrs().back().as_int();
+  return Call<"ScatterAdd">(ZerosLikeInput(f), g, IndicesAlongAxis(f.input_dims(0), indices, axis),
+                            0);
+}
+
+Expr TakeAlongAxisGradient(const Forward& f, const Expr& g) {
+  return ScatterAlongAxis(f, g, f.input(1));
+}
+
 void TopKGradient(const Forward& f, const Exprs& g, Exprs& grads) {
-  if (!g[0]) return;
-  const Exprs indices = IndicesAlongAxis(f.input_dims(0), f.output(1), f.attr(1).as_int());
-  grads[0] = Call<"ScatterAdd">(ZerosLikeInput(f), g[0], indices, 0);
+  if (g[0]) grads[0] = ScatterAlongAxis(f, g[0], f.output(1));
 }
 
 const DefineJointGradient kIndex("Index", {kReadsIndexIndices, IndexGradient}, kAnyShape);
@@ -100,8 +115,10 @@ const DefineGradient kSliceUpdate("SliceUpdate",
                                   {{kReadsNothing, OutsideSlice}, {kReadsNothing, InsideSlice}},
                                   kAnyShape);
 const DefineJointGradient kConcat("Concat", {kReadsNothing, ConcatGradients});
+const DefineJointGradient kStack("Stack", {kReadsNothing, StackGradients});
 const DefineJointGradient kSplit("Split", {kReadsNothing, JoinedGradients<"Concat">});
 const DefineJointGradient kUnstack("Unstack", {kReadsNothing, JoinedGradients<"Stack">});
+const DefineGradient kTakeAlongAxis("TakeAlongAxis", {{In(1), TakeAlongAxisGradient}, {}});
 const DefineJointGradient kTopK("TopK", {Out(1), TopKGradient});
 
 const DefineNotDifferentiable kDiscrete{"ArgSort", "SearchSorted", "ResolveIndex", "OneHot"};

@@ -174,8 +174,13 @@ void ExpandPad(Expansion& e) {
   Expr y = x;
   for (int axis = 0; axis < x.rank(); ++axis) {
     if (result[axis] == x.dim(axis)) continue;
-    const Expr positions = Positions(e, result[axis]) - e.IntScalar(before[axis], DType::kInt64);
-    y = Call<"Index">(y, mode->source(positions, x.dim(axis)), axis);
+    const int64_t n = x.dim(axis);
+    const auto border = [&](int64_t first, int64_t count) {
+      const Expr positions = Positions(e, count) + e.IntScalar(first, DType::kInt64);
+      return Call<"Index">(y, mode->source(positions, n), axis);
+    };
+    const Expr front = border(-before[axis], before[axis]);
+    y = Call<"Concat">(front, y, border(n, e.attr(1).as_ints()[axis]), axis);
   }
   e.Return(y);
 }

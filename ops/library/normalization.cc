@@ -46,18 +46,19 @@ struct Standardized {
     const Expr rough_mean = Call<"StopGradient">(Call<"Mean">(x, axes, true));
     const Expr shifted = x - rough_mean;
     const Expr rest = Call<"Mean">(shifted, axes, true);
-    const Expr centered = shifted - rest;
+    centered = shifted - rest;
     mean = rough_mean + rest;
     variance = Call<"Mean">(centered * centered, axes, true);
     factor = Rsqrt(variance + epsilon);
-    value = centered * factor;
   }
 
-  Expr mean, variance, factor, value;
+  Expr value() const { return centered * factor; }
+
+  Expr mean, variance, centered, factor;
 };
 
 void ExpandLayerNorm(Expansion& e) {
-  Expr y = Standardized(Widen(e.input(0)), Dims{-1}, e.attr(0).as_float()).value;
+  Expr y = Standardized(Widen(e.input(0)), Dims{-1}, e.attr(0).as_float()).value();
   if (e.num_inputs() > 1) y = y * Widen(e.input(1));
   if (e.num_inputs() > 2) y = y + Widen(e.input(2));
   e.Return(Cast(y, e.input(0).dtype()));
@@ -79,9 +80,10 @@ void ExpandLayerNormGrad(Expansion& e) {
   const Standardized x(Widen(e.input(0)), last, e.attr(0).as_float());
   const Expr g = Widen(e.input(1));
   const Expr h = e.num_inputs() > 2 ? g * Widen(e.input(2)) : g;
-  const Expr along_x = x.value * Call<"Mean">(h * x.value, last, true);
+  const Expr value = x.value();
+  const Expr along_x = value * Call<"Mean">(h * value, last, true);
   e.Return(Cast((h - Call<"Mean">(h, last, true) - along_x) * x.factor, dtype));
-  e.Return(Cast(Call<"Sum">(g * x.value, leading), dtype));
+  e.Return(Cast(Call<"Sum">(g * value, leading), dtype));
   e.Return(Cast(Call<"Sum">(g, leading), dtype));
 }
 
@@ -101,7 +103,7 @@ void ExpandBatchNormTraining(Expansion& e) {
   const DType dtype = e.input(0).dtype();
   const Standardized x(Widen(e.input(0)), AxesOtherThan(FeatureAxis(e), e.input(0).rank()),
                        e.attr(0).as_float());
-  e.Return(Cast(x.value * Features(e, 1) + Features(e, 2), dtype));
+  e.Return(Cast(x.centered * (x.factor * Features(e, 1)) + Features(e, 2), dtype));
   e.Return(Cast(Reshape(x.mean, e.input(1).dims()), dtype));
   e.Return(Cast(Reshape(x.variance, e.input(1).dims()), dtype));
 }

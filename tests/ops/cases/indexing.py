@@ -87,6 +87,13 @@ CASES = [
     Fails("GatherNd", [normal(3), [[0, 0]]], BAD, "too many"),
     moved("TakeAlongAxis", [normal(2, 4, 3), indices(-4, 4, 2, 5, 3)], np.take_along_axis, axis=1),
     moved("TakeAlongAxis", [normal(3, 4), indices(0, 4, 1, 2)], np.take_along_axis, axis=-1),
+    Case(
+        "TakeAlongAxis",
+        lambda: [normal(40, 100, 70), indices(-100, 100, 40, 130, 70)],
+        np.take_along_axis,
+        {"axis": 1},
+        timed=True,
+    ),
     Fails("TakeAlongAxis", [normal(3, 4), indices(0, 4, 2, 2)], BAD, "line up"),
     Fails("TakeAlongAxis", [normal(1, 4), [[4]]], OUTSIDE, "index 4"),
     Case("ScatterAdd", [*integers(-9, 9, 2, 3, 9), [2, -1, 0]], scatter_add, dtypes=NUMBERS),
