@@ -80,7 +80,10 @@ class Backward {
   Expr TakeGradient(const Saved& output) {
     if (output.slot < 0) return {};
     TensorRef& grad = grads_[output.slot];
-    return {builder_, roles_[output.slot] == kSource ? grad : std::move(grad)};
+    Expr taken(builder_, roles_[output.slot] == kSource ? grad : std::move(grad));
+    if (!taken || !output.is_static || taken.get()->is_static()) return taken;
+    // Less is known of the gradient's shape than of the output's, and rules rely on knowing it.
+    return Reshape(taken, DimSpan(tape_.dims_.data() + output.first_dim, output.rank));
   }
 
   void Visit(const Entry& entry) {
