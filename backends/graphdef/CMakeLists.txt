@@ -8,9 +8,7 @@ add_custom_command(OUTPUT ${messages} DEPENDS graph.proto
 
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
 add_library(tapeline_graphdef MODULE ${sources} ${messages})
-# Each file would spend most of its time on protobuf's headers.
-set_target_properties(tapeline_graphdef PROPERTIES
-  UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 CXX_VISIBILITY_PRESET hidden
+set_target_properties(tapeline_graphdef PROPERTIES CXX_VISIBILITY_PRESET hidden
   LINK_DEPENDS ${PROJECT_SOURCE_DIR}/backends/exports.map)
 target_include_directories(tapeline_graphdef PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
 target_link_libraries(tapeline_graphdef PRIVATE tapeline::tapeline protobuf::libprotobuf)

@@ -1,7 +1,5 @@
 /* Trains a 784-256-10 classifier on Fashion-MNIST: eagerly, and traced by each backend. The model
  * and its training step are written once, against a context. */
-#define _POSIX_C_SOURCE 200809L
-
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -60,7 +60,7 @@ std::vector<const char*> Backends();
 
 // A function of one tensor that makes a typed call with these further arguments.
 template <typename TypedCall, typename... Arguments>
-Unary Applying(TypedCall call, Arguments... arguments) {
+Unary Applying(TypedCall call, const Arguments&... arguments) {
   return [=](tl_context* ctx, const Tensor& x) { return Do(call, ctx, x, arguments...); };
 }
 
