@@ -4,7 +4,7 @@
 // An average of gradients that have become zero would otherwise settle on a subnormal number for
 // good, and slow every later step.
 template <typename V>
-inline V FlushSubnormal(V x) {
+inline V FlushSubnormal(const V& x) {
   return Replace(x, Abs(x) < SmallestNormal(x), 0);
 }
 
@@ -14,8 +14,9 @@ struct AdamRule {
 
   // `step_size` and `scale` hold the bias corrections, and `decay` the learning rate.
   template <typename V>
-  std::array<V, kUpdated> operator()(V parameter, V mean, V mean_square, V gradient, V step_size,
-                                     V scale, V decay) const {
+  std::array<V, kUpdated> operator()(const V& parameter, const V& mean, const V& mean_square,
+                                     const V& gradient, const V& step_size, const V& scale,
+                                     const V& decay) const {
     const V m = FlushSubnormal(mean * beta1 + gradient * (1 - beta1));
     const V v = FlushSubnormal(mean_square * beta2 + gradient * gradient * (1 - beta2));
     const V step = m * step_size / (Sqrt(v) * scale + epsilon);
@@ -37,7 +38,8 @@ struct MomentumRule {
   static constexpr size_t kScalars = 1;
 
   template <typename V>
-  std::array<V, kUpdated> operator()(V parameter, V velocity, V gradient, V learning_rate) const {
+  std::array<V, kUpdated> operator()(const V& parameter, const V& velocity, const V& gradient,
+                                     const V& learning_rate) const {
     const V g = weight_decay == 0 ? gradient : gradient + parameter * weight_decay;
     const V v = FlushSubnormal(velocity * momentum + g);
     return {parameter - (nesterov ? g + v * momentum : v) * learning_rate, v};

@@ -26,7 +26,7 @@ struct ConvertTo {
     } else if constexpr (std::is_integral_v<To> && std::is_floating_point_v<From>) {
       using Limits = std::numeric_limits<To>;
       constexpr auto kLow = static_cast<From>(Limits::min());
-      constexpr From kBeyond = static_cast<From>(Limits::max() / 2 + 1) * 2;
+      constexpr From kBeyond = static_cast<From>(To{1} << (Limits::digits - 1)) * 2;
       // Each step is a selection, so that the loop vectorises.
       const From raised = x < kLow ? kLow : x;
       const auto truncated = static_cast<To>(raised < kBeyond ? raised : 0);
