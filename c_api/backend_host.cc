@@ -16,7 +16,7 @@ class GeneratedStep final : public Step {
         run_(kernel.run),
         num_tasks_(kernel.num_tasks),
         num_operands_(num_operands),
-        table_bytes_(Aligned((num_operands + 1) * sizeof(void*))),
+        table_bytes_(Aligned((num_operands + 2) * sizeof(void*))),
         worker_bytes_(table_bytes_ + Aligned(kernel.scratch_size)) {}
 
   size_t ScratchBytes() const {
@@ -24,27 +24,34 @@ class GeneratedStep final : public Step {
   }
 
   absl::Status Run(void* const* operands, char* scratch, const Frame& frame) const override {
+    tl_cancellation cancellation = {sizeof(tl_cancellation),
+                                    reinterpret_cast<const uint32_t*>(frame.cancellation.count()),
+                                    frame.cancellation.seen()};
     bool failed = false;
     if (num_tasks_ == 1) {
-      failed = run_(TableFor(operands, scratch), 0) != 0;
+      failed = run_(TableFor(operands, scratch, cancellation), 0) != 0;
     } else {
       const int64_t workers = std::min<int64_t>(num_tasks_, frame.threads.count());
-      for (int64_t i = 0; i < workers; ++i) TableFor(operands, scratch + i * worker_bytes_);
+      for (int64_t i = 0; i < workers; ++i)
+        TableFor(operands, scratch + i * worker_bytes_, cancellation);
       frame.threads.ParallelFor(num_tasks_, [&](int64_t task, int worker) {
         if (run_(reinterpret_cast<void**>(scratch + worker * worker_bytes_), task) != 0) {
           std::atomic_ref(failed).store(true, std::memory_order_relaxed);
         }
       });
     }
-    return failed ? InvalidArgument(name(), " failed") : absl::OkStatus();
+    if (!failed) return absl::OkStatus();
+    TL_RETURN_IF_ERROR(frame.cancellation.Check());
+    return InvalidArgument(name(), " failed");
   }
 
  private:
-  // Each worker has a table of the buffers, which ends with the scratch memory that follows it.
-  void** TableFor(void* const* operands, char* memory) const {
+  // Each worker has a table of the buffers, and its scratch memory follows that.
+  void** TableFor(void* const* operands, char* memory, tl_cancellation& cancellation) const {
     void** table = reinterpret_cast<void**>(memory);
     for (size_t i = 0; i < num_operands_; ++i) table[i] = operands[i];
     table[num_operands_] = memory + table_bytes_;
+    table[num_operands_ + 1] = &cancellation;
     return table;
   }
 

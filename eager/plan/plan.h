@@ -28,6 +28,10 @@ class Cancellation {
     return count_->load(std::memory_order_relaxed) == seen_ ? absl::OkStatus() : Cancelled();
   }
 
+  // For generated code, which makes the same test itself.
+  const std::atomic<uint32_t>* count() const { return count_; }
+  uint32_t seen() const { return seen_; }
+
  private:
   [[gnu::cold]] static absl::Status Cancelled();
 

@@ -23,7 +23,7 @@ MlirNamedAttribute Named(std::string_view name, MlirAttribute attribute);
 MlirAttribute IntAttribute(MlirContext context, int64_t value);
 MlirAttribute IntsAttribute(MlirContext context, const Shape& values);
 
-// An integer that the op has.
+// An integer or a bool that the op has.
 int64_t ReadInt(MlirOperation op, std::string_view name);
 // A list of integers, unless the op does not have it.
 std::optional<Shape> ReadInts(MlirOperation op, std::string_view name);

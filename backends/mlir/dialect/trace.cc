@@ -43,7 +43,7 @@ const tl_trace_sink FunctionWriter::kSink = {
 
 FunctionWriter::FunctionWriter(Trace& trace, std::string_view name)
     : trace_(trace), symbol_(name), body_(mlirBlockCreate(0, nullptr, nullptr)) {
-  for (size_t n = trace.symbols_.size(); !trace.symbols_.insert(symbol_).second; ++n) {
+  for (size_t n = trace.bodies_.size(); !trace.bodies_.try_emplace(symbol_, body_).second; ++n) {
     symbol_ = std::string(name) + '_' + std::to_string(n);
   }
 }
@@ -118,6 +118,11 @@ absl::StatusOr<std::string> Trace::SymbolOf(tl_function* function) {
   FunctionWriter writer(*this, tl_function_name(function));
   TL_RETURN_IF_ERROR(Check(host->send_function(function, &FunctionWriter::kSink, &writer)));
   return functions_[function] = writer.symbol();
+}
+
+MlirBlock Trace::BodyOf(MlirOperation op, std::string_view attribute) const {
+  const MlirAttribute symbol = mlirOperationGetAttributeByName(op, Ref(attribute));
+  return bodies_.find(View(mlirFlatSymbolRefAttrGetValue(symbol)))->second;
 }
 
 absl::StatusOr<OwnedOp> Trace::Rebuild(MlirOperation op, tl_context* context) const {

@@ -1,8 +1,8 @@
 // A traced function as an MLIR module in the `tl` dialect, built op by op as the library sends it.
 #pragma once
 
+#include <map>
 #include <mutex>
-#include <set>
 #include <span>
 #include <string>
 #include <unordered_map>
@@ -57,6 +57,8 @@ class Trace {
   // Even reading a module can add to its context, so one thread uses a trace at a time.
   std::mutex& mutex() { return mutex_; }
 
+  // The body of the function that is an op's attribute.
+  MlirBlock BodyOf(MlirOperation op, std::string_view attribute) const;
   // The library's op for one of this module's, in `context`, with all but its inputs.
   absl::StatusOr<OwnedOp> Rebuild(MlirOperation op, tl_context* context) const;
 
@@ -70,7 +72,7 @@ class Trace {
   // MLIR cannot hold a callback or a live function, so ops keep the library's own attributes too.
   std::unordered_map<const void*, std::vector<std::pair<std::string, OwnedAttr>>> attributes_;
   std::unordered_map<const tl_function*, std::string> functions_;
-  std::set<std::string> symbols_;
+  std::map<std::string, MlirBlock, std::less<>> bodies_;
   std::mutex mutex_;
   FunctionWriter main_;
 };

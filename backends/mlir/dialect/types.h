@@ -17,8 +17,9 @@ MlirType TensorType(MlirContext context, tl_dtype dtype, const int64_t* dims, in
 // The type of a tensor or of a variable's handle.
 MlirType TypeOf(MlirContext context, tl_tensor* tensor);
 
-// These two are for values of known shape.
+// These are for values of known shape.
 Element ElementOf(MlirValue value);
 Shape ShapeOf(MlirValue value);
+inline bool IsEmpty(MlirValue value) { return ElementCount(ShapeOf(value)) == 0; }
 
 }  // namespace tapeline::compiler

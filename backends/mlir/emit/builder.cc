@@ -35,13 +35,13 @@ Builder::Builder(MlirModule module)
       pointer_(mlirTypeParseGet(context_, Ref("!llvm.ptr"))),
       block_(mlirModuleGetBody(module)) {}
 
-void Builder::Function(const std::string& name, const std::function<void(Value, Value)>& body) {
+void Builder::Function(const std::string& name, const std::function<Value(Value, Value)>& body) {
   MlirRegion region = Region({pointer_, Integer(64)}, [&](const Values& arguments) {
     entry_ = block_;
     last_at_entry_ = {};
     literals_.clear();
-    body(arguments[0], arguments[1]);
-    Effect("llvm.return", {}, {Constant(Integer(32), 0)});
+    const Value failed = body(arguments[0], arguments[1]);
+    Effect("llvm.return", {}, {Pure("arith.extui", Integer(32), {failed})});
   });
   const std::string attributes =
       absl::StrCat("sym_name = \"", name, "\", function_type = !llvm.func<i32 (ptr, i64)>");
@@ -143,6 +143,10 @@ void Builder::Store(Value value, Value pointer) {
   Effect("llvm.store", {}, {value, pointer}, kUnaligned);
 }
 
+void Builder::CopyBytes(Value to, Value from, int64_t bytes) {
+  Effect("llvm.intr.memcpy", {}, {to, from, Int64(bytes)}, "isVolatile = false");
+}
+
 Value Builder::StackBuffer(int64_t bytes) {
   return AtEntry("llvm.alloca", pointer_, {Int64(bytes)}, "elem_type = i8, alignment = 64");
 }
@@ -163,9 +167,19 @@ Values Builder::For(Value begin, Value end, int64_t step, const Values& initial,
       Region(TypesOf({operands.begin() + 2, operands.end()}), [&](const Values& arguments) {
         Effect("scf.yield", {}, body(arguments[0], {arguments.begin() + 1, arguments.end()}));
       });
-  const MlirOperation op = Create("scf.for", TypesOf(initial), operands, "", {region});
-  mlirBlockAppendOwnedOperation(block_, op);
-  return ResultsOf(op);
+  return Append("scf.for", TypesOf(initial), operands, {region});
+}
+
+Values Builder::While(const Values& initial, const std::function<Value(const Values&)>& condition,
+                      const std::function<Values(const Values&)>& body) {
+  const std::vector<MlirType> types = TypesOf(initial);
+  const MlirRegion before = Region(types, [&](Values state) {
+    state.insert(state.begin(), condition(state));
+    Effect("scf.condition", {}, state);
+  });
+  const MlirRegion after =
+      Region(types, [&](const Values& state) { Effect("scf.yield", {}, body(state)); });
+  return Append("scf.while", types, initial, {before, after});
 }
 
 Values Builder::If(Value condition, const std::function<Values()>& then,
@@ -178,7 +192,12 @@ Values Builder::If(Value condition, const std::function<Values()>& then,
       Effect("scf.yield", {}, results);
     }));
   }
-  const MlirOperation op = Create("scf.if", TypesOf(results), {condition}, "", regions);
+  return Append("scf.if", TypesOf(results), {condition}, regions);
+}
+
+Values Builder::Append(std::string_view name, const std::vector<MlirType>& types,
+                       const Values& operands, const std::vector<MlirRegion>& regions) {
+  const MlirOperation op = Create(name, types, operands, "", regions);
   mlirBlockAppendOwnedOperation(block_, op);
   return ResultsOf(op);
 }

@@ -21,8 +21,9 @@ class Builder {
  public:
   explicit Builder(MlirModule module);
 
-  // Defines `int32_t name(void* const* buffers, int64_t task)`, which returns 0.
-  void Function(const std::string& name, const std::function<void(Value, Value)>& body);
+  // Defines `int32_t name(void* const* buffers, int64_t task)`. `body` gives an i1 that
+  // is true for a failure.
+  void Function(const std::string& name, const std::function<Value(Value, Value)>& body);
 
   MlirType Integer(int bits) const;
   MlirType Float(int bits) const;
@@ -54,6 +55,7 @@ class Builder {
   Value Offset(Value pointer, Value index, int bytes);
   Value Load(MlirType type, Value pointer);
   void Store(Value value, Value pointer);
+  void CopyBytes(Value to, Value from, int64_t bytes);
   Value StackBuffer(int64_t bytes);
   // Calls a function of this process that returns nothing.
   void Call(uintptr_t function, const Values& arguments);
@@ -61,10 +63,14 @@ class Builder {
   // `body` takes the counter and the carried values, and gives their next values.
   Values For(Value begin, Value end, int64_t step, const Values& initial,
              const std::function<Values(Value, const Values&)>& body);
+  Values While(const Values& initial, const std::function<Value(const Values&)>& condition,
+               const std::function<Values(const Values&)>& body);
   Values If(Value condition, const std::function<Values()>& then,
             const std::function<Values()>& otherwise);
 
  private:
+  Values Append(std::string_view name, const std::vector<MlirType>& types, const Values& operands,
+                const std::vector<MlirRegion>& regions);
   MlirOperation Create(std::string_view name, const std::vector<MlirType>& types,
                        const Values& operands, const std::string& attributes,
                        const std::vector<MlirRegion>& regions = {});

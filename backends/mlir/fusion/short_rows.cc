@@ -56,10 +56,9 @@ class Unroller {
 
   int Fold(Instruction reduction) {
     const std::vector<int>& row = columns_[reduction.arguments[0]];
-    int total = row[0];
-    for (int64_t column = 1; column < length_; ++column) {
-      total = Add({Instruction::kMap, reduction.type, reduction.op, {total, row[column]}});
-    }
+    int total = Add({.type = reduction.type, .bits = reduction.bits});
+    for (const int term : row)
+      total = Add({Instruction::kMap, reduction.type, reduction.op, {total, term}});
     reduction.arguments = {total};
     return reduction.along == Along::kAll ? Add(reduction) : total;
   }

@@ -32,6 +32,14 @@ void Accumulators::Add(int id, int vector, Value term, int count) {
   open_[id][vector] = Combine(id, open_[id][vector], term);
 }
 
+bool Accumulators::Rounds(int id) const {
+  return kernel_.code[id].type.is_real() && kernel_.code[id].op->name == "Add";
+}
+
+Value Accumulators::Start(int id, Value total) const {
+  return Rounds(id) ? Combine(id, Identity(id), total) : total;
+}
+
 Value Accumulators::Fold(int id, Values terms) const {
   // Taking from the front and adding to the back makes a balanced tree.
   for (size_t i = 0; i + 1 < terms.size(); i += 2)
@@ -64,15 +72,14 @@ Value Accumulators::ToLanes(int id, const Values& vectors, int rows) const {
     }
     left = std::move(next);
   }
-  return left[0];
+  return Start(id, left[0]);
 }
 
 void Accumulators::Loop(const Index& begin, const Index& end, int64_t step, int64_t trips,
                         const std::function<void(const Index&)>& body) {
   if (trips == 1) return body(begin);
-  const bool rounds = std::ranges::any_of(open_, [&](const auto& entry) {
-    return kernel_.code[entry.first].type.is_real() && kernel_.code[entry.first].op->name == "Add";
-  });
+  const bool rounds =
+      std::ranges::any_of(open_, [&](const auto& entry) { return Rounds(entry.first); });
   if (!rounds || trips <= kMostTermsInTurn) return ShortLoop(begin, end, step, body);
   const int64_t span = step * kMostTermsInTurn;
   Loop(begin, end, span, CeilDiv(trips, kMostTermsInTurn),

@@ -25,6 +25,8 @@ class Accumulators {
 
   Value Identity(int id) const;
   Value Combine(int id, Value a, Value b) const;
+  // Takes in the identity, which a result that no loop carried has not: a sum of -0s is +0.
+  Value Start(int id, Value total) const;
   Value Fold(int id, Values terms) const;
   // Splits `vectors` into `rows` equal runs, and reduces each run to one lane of the result.
   Value ToLanes(int id, const Values& vectors, int rows) const;
@@ -38,6 +40,7 @@ class Accumulators {
                  const std::function<void(const Index&)>& body);
 
  private:
+  bool Rounds(int id) const;
   Values Flatten() const;
   void Unflatten(const Values& values);
 

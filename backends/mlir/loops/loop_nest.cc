@@ -69,7 +69,11 @@ class TaskEmitter {
 
     if (!tiling_.row_is_one_tile()) return;
     ForEachTile(At(0), 1, [&] {
-      for (const int id : columns) StoreColumns(id, sums_.Close(id));
+      for (const int id : columns) {
+        Values sums = sums_.Close(id);
+        for (Value& sum : sums) sum = sums_.Start(id, sum);
+        StoreColumns(id, sums);
+      }
     });
   }
 

@@ -57,8 +57,7 @@ Tiling::Tiling(const Kernel& kernel, int vector_bytes, Sharing sharing)
   ChooseWidth(kernel, vector_bytes);
   ChooseTileRows(kernel, ChooseTileLength(kernel, cost, row_cost));
   work = rows * (cost * segments() * CeilDiv(segment, width) + row_cost / tile_rows);
-  const bool is_shared =
-      sharing == Sharing::kReadily || (sharing == Sharing::kIfLong && work >= kLongCost);
+  const bool is_shared = sharing == Sharing::kReadily || work >= kLongCost;
   const auto tasks = std::clamp<uint64_t>(work / kTaskCost, 1, is_shared ? kMostTasks : 1);
   ChooseTasks(kernel, static_cast<int64_t>(std::bit_floor(tasks)));
 }

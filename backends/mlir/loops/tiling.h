@@ -13,7 +13,7 @@ namespace tapeline::compiler {
 enum class Sharing {
   kReadily,  // The program's large steps spread its data over the cores in any case.
   kIfLong,   // Its data is in one core's cache, and is slow to move.
-  kNever,
+
 };
 
 struct Tiling {

@@ -2,6 +2,7 @@
 
 #include "backends/mlir/dialect/types.h"
 #include "backends/mlir/plan/compile.h"
+#include "backends/mlir/plan/iteration.h"
 
 namespace tapeline::compiler {
 namespace {
@@ -63,15 +64,24 @@ class PlanWriter {
 
   absl::Status Add(const KernelCall& callee, const Call& call) {
     const LoopNest& nest = program_.kernels[callee.kernel];
-    const std::string name = Describe(nest.kernel);
-    tl_plan_kernel kernel{};
+    return AddRoutine(callee.kernel, call, Describe(nest.kernel),
+                      {.num_tasks = nest.tiling.tasks(),
+                       .scratch_size = static_cast<size_t>(nest.passes.scratch_size),
+                       .may_overwrite = callee.may_overwrite.data()});
+  }
+
+  absl::Status Add(IterationCall callee, const Call& call) {
+    const Iteration& loop = *program_.iterations[callee.iteration];
+    return AddRoutine(
+        program_.kernels.size() + callee.iteration, call, loop.length ? "Scan" : "While",
+        {.num_tasks = 1, .scratch_size = static_cast<size_t>(loop.scratch_size), .can_fail = true});
+  }
+
+  absl::Status AddRoutine(size_t index, const Call& call, const std::string& name,
+                          tl_plan_kernel kernel) {
     kernel.struct_size = sizeof kernel;
     kernel.name = name.c_str();
-    kernel.run = reinterpret_cast<decltype(kernel.run)>(code_->address(callee.kernel));
-    kernel.num_tasks = nest.tiling.tasks();
-    kernel.scratch_size = nest.passes.scratch_size;
-    kernel.may_overwrite = callee.may_overwrite.data();
-
+    kernel.run = reinterpret_cast<decltype(kernel.run)>(code_->address(index));
     std::vector<tl_dtype> dtypes;
     std::vector<int32_t> ranks;
     Shape dims;
@@ -98,9 +108,9 @@ class PlanWriter {
 
 absl::Status BuildPlan(const Trace& trace, tl_context* plan, std::span<tl_tensor* const> inputs,
                        std::span<tl_tensor*> outputs) {
-  const Program program = Fuse(trace.body(), HostProcessor());
+  const Program program = Fuse(trace, trace.body(), HostProcessor());
   const LoadedCode* code = nullptr;
-  if (!program.kernels.empty()) {
+  if (program.routines() > 0) {
     TL_ASSIGN_OR_RETURN(std::unique_ptr<LoadedCode> loaded, CompileKernels(program));
     code = loaded.get();
     TL_RETURN_IF_ERROR(Check(host->plan_keep(

@@ -6,6 +6,7 @@
 #include "backends/mlir/dialect/library.h"
 #include "backends/mlir/jit/toolchain.h"
 #include "backends/mlir/loops/index.h"
+#include "backends/mlir/plan/iteration.h"
 
 namespace tapeline::compiler {
 namespace {
@@ -17,7 +18,14 @@ constexpr int64_t kLightestBatch = 4 * kKernelWeight;
 constexpr int64_t kHeaviestBatch = 5000;
 constexpr int64_t kWantedBatches = 8;
 
-int64_t Weight(const LoopNest& nest) {
+int64_t Weight(const Program& program, size_t index) {
+  if (index >= program.kernels.size()) {
+    const Program& body = program.iterations[index - program.kernels.size()]->body;
+    int64_t weight = kKernelWeight;
+    for (size_t i = 0; i < body.routines(); ++i) weight += Weight(body, i);
+    return weight;
+  }
+  const LoopNest& nest = program.kernels[index];
   int64_t ops = 0;
   for (const Instruction& instruction : nest.kernel.code) {
     ops += instruction.op == nullptr ? 1 : instruction.op->cost;
@@ -30,7 +38,7 @@ struct Batch {
     const Toolchain::Loan toolchain = Toolchain::Borrow();
     const OwnedModule module(toolchain->context());
     Builder builder(module.get());
-    for (size_t i = begin; i < end; ++i) EmitKernel(*program, i, builder);
+    for (size_t i = begin; i < end; ++i) EmitRoutine(*program, i, builder);
     TL_RETURN_IF_ERROR(toolchain->Lower(module.get()));
     TL_ASSIGN_OR_RETURN(object, toolchain->Translate(module.get(), Product::kObject));
     return absl::OkStatus();
@@ -45,17 +53,17 @@ struct Batch {
 
 std::vector<Batch> FormBatches(const Program& program) {
   int64_t total = 0;
-  for (const LoopNest& nest : program.kernels) total += Weight(nest);
+  for (size_t i = 0; i < program.routines(); ++i) total += Weight(program, i);
   const int64_t full = std::clamp(total / kWantedBatches, kLightestBatch, kHeaviestBatch);
   std::vector<Batch> batches;
   int64_t weight = full;
-  for (size_t i = 0; i < program.kernels.size(); ++i) {
+  for (size_t i = 0; i < program.routines(); ++i) {
     if (weight >= full) {
       batches.push_back({&program, i, i});
       weight = 0;
     }
     ++batches.back().end;
-    weight += Weight(program.kernels[i]);
+    weight += Weight(program, i);
   }
   return batches;
 }
@@ -64,14 +72,21 @@ std::vector<Batch> FormBatches(const Program& program) {
 
 std::string KernelName(size_t index) { return "kernel_" + std::to_string(index); }
 
-void EmitKernel(const Program& program, size_t index, Builder& builder) {
+void EmitRoutine(const Program& program, size_t index, Builder& builder) {
   builder.Function(KernelName(index), [&](Value table, Value task) {
-    const LoopNest& nest = program.kernels[index];
-    Values buffers(nest.buffers());
-    for (int64_t i = 0; i < std::ssize(buffers); ++i) {
-      buffers[i] = builder.Load(builder.Pointer(), Index(builder, i).In(table, sizeof(void*)));
+    const auto load = [&](int count) {
+      Values buffers(count);
+      for (int i = 0; i < count; ++i) {
+        buffers[i] = builder.Load(builder.Pointer(), Index(builder, i).In(table, sizeof(void*)));
+      }
+      return buffers;
+    };
+    if (index >= program.kernels.size()) {
+      const Iteration& loop = *program.iterations[index - program.kernels.size()];
+      return loop.Emit(builder, load(loop.buffers()));
     }
-    nest.EmitTask(builder, std::move(buffers), task);
+    program.kernels[index].EmitTask(builder, load(program.kernels[index].buffers()), task);
+    return builder.Constant(builder.Integer(1), 0);
   });
 }
 
@@ -89,7 +104,7 @@ absl::StatusOr<std::unique_ptr<LoadedCode>> CompileKernels(const Program& progra
     TL_RETURN_IF_ERROR(batch.status);
     objects.push_back(std::move(batch.object));
   }
-  std::vector<std::string> names(program.kernels.size());
+  std::vector<std::string> names(program.routines());
   for (size_t i = 0; i < names.size(); ++i) names[i] = KernelName(i);
   return LoadedCode::Load(objects, names);
 }

@@ -9,13 +9,13 @@
 
 namespace tapeline::compiler {
 
-// The symbol of a program's kernel, in every stage.
+// The symbol of a program's routine, in every stage.
 std::string KernelName(size_t index);
 
-// Appends a kernel to the builder's module, as a function that the library can run.
-void EmitKernel(const Program& program, size_t index, Builder& builder);
+// Appends a routine to the builder's module, as a function that the library can run.
+void EmitRoutine(const Program& program, size_t index, Builder& builder);
 
-// The addresses are in the order of the kernels.
+// The addresses are in the order of the routines.
 absl::StatusOr<std::unique_ptr<LoadedCode>> CompileKernels(const Program& program);
 
 }  // namespace tapeline::compiler

@@ -1,11 +1,13 @@
 #include "backends/mlir/plan/fused_module.h"
 
 #include <array>
+#include <numeric>
 
 #include "backends/mlir/dialect/attributes.h"
 #include "backends/mlir/dialect/trace.h"
 #include "backends/mlir/dialect/types.h"
 #include "backends/mlir/plan/compile.h"
+#include "backends/mlir/plan/iteration.h"
 #include "mlir-c/BuiltinAttributes.h"
 
 namespace tapeline::compiler {
@@ -20,15 +22,34 @@ class ModuleWriter {
         context_(mlirModuleGetContext(module)),
         nowhere_(mlirLocationUnknownGet(context_)) {}
 
-  void WriteMain(const Program& program, std::string_view name, size_t inputs) {
+  // The names of a program's routines start with `prefix`.
+  void WriteProgram(const Program& program, std::string_view name, const std::vector<int>& inputs,
+                    const std::string& prefix) {
+    prefix_ = prefix;
+    kernels_ = program.kernels.size();
+    WriteCalls(program, name, inputs);
+    for (size_t i = 0; i < program.routines(); ++i) {
+      const std::string routine = prefix + KernelName(i);
+      if (i < program.kernels.size()) {
+        WriteKernel(program.kernels[i], routine);
+      } else {
+        const Iteration& loop = *program.iterations[i - program.kernels.size()];
+        WriteProgram(loop.body, routine, loop.inputs, routine + '_');
+      }
+    }
+  }
+
+ private:
+  using Shown = std::pair<std::string, Attributes>;
+
+  void WriteCalls(const Program& program, std::string_view name, const std::vector<int>& inputs) {
     std::vector<MlirType> types;
     for (const auto& [type, shape] : program.tensors) {
       types.push_back(
           TensorType(context_, DtypeOf(type), shape.data(), static_cast<int32_t>(shape.size())));
     }
     Begin(types.size());
-    for (size_t i = 0; i < inputs; ++i)
-      values_[i] = mlirBlockAddArgument(body_, types[i], nowhere_);
+    for (const int i : inputs) values_[i] = mlirBlockAddArgument(body_, types[i], nowhere_);
     for (const Call& call : program.calls) {
       std::vector<MlirType> results;
       for (const int output : call.outputs) results.push_back(types[output]);
@@ -57,14 +78,15 @@ class ModuleWriter {
                     Int("tl.tasks", nest.tiling.tasks())});
   }
 
- private:
-  using Shown = std::pair<std::string, Attributes>;
-
   MlirNamedAttribute Int(std::string_view name, int64_t value) const {
     return Named(name, IntAttribute(context_, value));
   }
   MlirNamedAttribute Ints(std::string_view name, const Shape& values) const {
     return Named(name, IntsAttribute(context_, values));
+  }
+
+  MlirNamedAttribute Callee(size_t routine) const {
+    return Named("callee", mlirFlatSymbolRefAttrGet(context_, Ref(prefix_ + KernelName(routine))));
   }
 
   Shown Show(MlirOperation op) const {
@@ -77,10 +99,11 @@ class ModuleWriter {
 
   Shown Show(const KernelCall& call) const {
     return {"kernel",
-            {Named("callee", mlirFlatSymbolRefAttrGet(context_, Ref(KernelName(call.kernel)))),
+            {Callee(call.kernel),
              Ints("may_overwrite", {call.may_overwrite.begin(), call.may_overwrite.end()})}};
   }
 
+  Shown Show(IterationCall call) const { return {"iterate", {Callee(kernels_ + call.iteration)}}; }
   Shown Show(const FinishCall& call) const { return {call.type, {Ints("axes", {1})}}; }
   static Shown Show(ReshapeCall) { return {"Reshape", {}}; }
 
@@ -135,17 +158,17 @@ class ModuleWriter {
   MlirLocation nowhere_;
   MlirBlock body_{};
   Values values_;
+  std::string prefix_;
+  size_t kernels_ = 0;
 };
 
 }  // namespace
 
 void WriteFusedModule(const Program& program, std::string_view name, size_t inputs,
                       MlirModule module) {
-  ModuleWriter writer(module);
-  writer.WriteMain(program, name, inputs);
-  for (size_t i = 0; i < program.kernels.size(); ++i) {
-    writer.WriteKernel(program.kernels[i], KernelName(i));
-  }
+  std::vector<int> first(inputs);
+  std::iota(first.begin(), first.end(), 0);
+  ModuleWriter(module).WriteProgram(program, name, first, "");
 }
 
 }  // namespace tapeline::compiler

@@ -16,15 +16,14 @@ namespace {
 // The library transposes more elements than this faster, in blocks, than a kernel gathers them.
 constexpr int64_t kMostGathered = 256;
 
-bool IsEmpty(MlirValue value) { return ElementCount(ShapeOf(value)) == 0; }
-
 }  // namespace
 
-Imported Import(MlirBlock body, const Processor& processor) {
-  return std::move(Importer(body, processor).result());
+Imported Import(MlirBlock body, const Processor& processor, Results results) {
+  return std::move(Importer(body, processor, results).result());
 }
 
-Importer::Importer(MlirBlock body, const Processor& processor) : processor_(processor) {
+Importer::Importer(MlirBlock body, const Processor& processor, Results results)
+    : processor_(processor) {
   for (const MlirValue input : ArgumentsOf(body)) Define(input, {.kind = Node::kGiven});
   const MlirOperation end = mlirBlockGetTerminator(body);
   for (op_ = mlirBlockGetFirstOperation(body); !mlirOperationEqual(op_, end);
@@ -39,7 +38,18 @@ Importer::Importer(MlirBlock body, const Processor& processor) : processor_(proc
                                            ImportSliceUpdate() || ImportConcat() || ImportMap());
     if (!done) ImportEager();
   }
-  for (const MlirValue output : OperandsOf(end)) graph().results.push_back(Read(output).node);
+  for (const MlirValue output : OperandsOf(end)) ImportResult(output, results);
+}
+
+void Importer::ImportResult(MlirValue value, Results results) {
+  Operand operand = Read(value);
+  if (results == Results::kComputed &&
+      (!graph().nodes[operand.node].is_generated() || !graph().IsIdentity(operand) ||
+       std::ranges::count(graph().results, operand.node) != 0)) {
+    const Element type = ElementOf(value);
+    operand = Add({Node::kMap, type, operand.layout.size(), {operand}, FindLaneOp("Copy", type)});
+  }
+  graph().results.push_back(operand.node);
 }
 
 bool Importer::ImportConstant() {

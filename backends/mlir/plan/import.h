@@ -24,7 +24,12 @@ struct Imported {
   std::unordered_map<const void*, MlirValue> aliases;
 };
 
-Imported Import(MlirBlock body, const Processor& processor);
+enum class Results {
+  kAny,
+  kComputed,  // Each is a node of its own that a kernel stores, even if that takes a copy.
+};
+
+Imported Import(MlirBlock body, const Processor& processor, Results results);
 
 // The type of the op that reduces with `op`, such as Sum for Add.
 std::string_view ReductionName(const LaneOp& op);

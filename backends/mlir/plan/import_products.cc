@@ -40,9 +40,11 @@ bool Importer::ImportProduct() {
   if (!type.is_real() || type.is_half() || ElementCount(right) != depth * columns) return false;
 
   if (depth == 1) {
-    Node node{.kind = Node::kMap, .op = FindLaneOp("Mul", type)};
+    // A sum starts from +0, which turns a product of -0 into +0.
+    const Operand zero = {Add({Node::kConstant, type}).node, Layout::Repeat(1, rows * columns)};
+    Node node{.kind = Node::kMap, .op = FindLaneOp("MulAdd", type)};
     node.operands = {ReadThrough(inputs_[0], Layout::Repeat(rows, columns)),
-                     ReadThrough(inputs_[1], Layout({{rows, 0}, {columns, 1}}))};
+                     ReadThrough(inputs_[1], Layout({{rows, 0}, {columns, 1}})), zero};
     Define(outputs_[0], std::move(node));
     return true;
   }

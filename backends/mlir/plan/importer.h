@@ -11,7 +11,7 @@ namespace tapeline::compiler {
 
 class Importer {
  public:
-  Importer(MlirBlock body, const Processor& processor);
+  Importer(MlirBlock body, const Processor& processor, Results results);
 
   Imported& result() { return result_; }
 
@@ -26,6 +26,7 @@ class Importer {
   bool ImportSliceUpdate();
   bool ImportConcat();
   void ImportEager();
+  void ImportResult(MlirValue value, Results results);
 
   // A product of which one side is a vector, as a sum along rows or columns.
   bool ImportThinProduct(MlirValue matrix, MlirValue vector, int64_t count, int64_t depth,

@@ -14,7 +14,7 @@ absl::StatusOr<std::string> Print(Trace& trace, std::string_view stage) {
         "mlir has no stage '", std::string(stage),
         "'; it has traced, specialized, fused, loops, lowered, llvm and assembly");
   }
-  const Program program = Fuse(trace.body(), HostProcessor());
+  const Program program = Fuse(trace, trace.body(), HostProcessor());
   if (stage == "fused") {
     const OwnedModule module(trace.context());
     WriteFusedModule(program, trace.main().symbol(), ArgumentsOf(trace.body()).size(),
@@ -25,7 +25,7 @@ absl::StatusOr<std::string> Print(Trace& trace, std::string_view stage) {
   const Toolchain::Loan toolchain = Toolchain::Borrow();
   const OwnedModule module(toolchain->context());
   Builder builder(module.get());
-  for (size_t i = 0; i < program.kernels.size(); ++i) EmitKernel(program, i, builder);
+  for (size_t i = 0; i < program.routines(); ++i) EmitRoutine(program, i, builder);
   if (stage == "loops") return module.Text();
   TL_RETURN_IF_ERROR(toolchain->Lower(module.get()));
   if (stage == "lowered") return module.Text();

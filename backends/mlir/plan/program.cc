@@ -8,7 +8,7 @@
 #include "backends/mlir/dialect/types.h"
 #include "backends/mlir/fusion/short_rows.h"
 #include "backends/mlir/fusion/steps.h"
-#include "backends/mlir/plan/import.h"
+#include "backends/mlir/plan/iteration.h"
 
 namespace tapeline::compiler {
 namespace {
@@ -39,8 +39,11 @@ std::vector<int> Distances(const Kernel& kernel, int value) {
 
 class Writer {
  public:
-  Writer(MlirBlock body, const Processor& processor)
-      : imported_(Import(body, processor)), graph_(imported_.graph), processor_(processor) {
+  Writer(const Trace& trace, MlirBlock body, const Processor& processor, Results results)
+      : trace_(trace),
+        imported_(Import(body, processor, results)),
+        graph_(imported_.graph),
+        processor_(processor) {
     ContractProducts(imported_.graph);
     for (const MlirValue input : ArgumentsOf(body)) Define(input);
     if (std::ranges::any_of(graph_.nodes,
@@ -59,8 +62,10 @@ class Writer {
         Replay(op);
       }
     }
-    for (const MlirValue output : OperandsOf(mlirBlockGetTerminator(body))) {
-      program_.results.push_back(TensorOf(output));
+    const Values outputs = OperandsOf(mlirBlockGetTerminator(body));
+    for (size_t i = 0; i < outputs.size(); ++i) {
+      program_.results.push_back(results == Results::kAny ? TensorOf(outputs[i])
+                                                          : TensorOfNode(graph_.results[i]));
     }
   }
 
@@ -87,7 +92,26 @@ class Writer {
     Call call{op, {}, {}};
     for (const MlirValue input : OperandsOf(op)) call.inputs.push_back(TensorOf(input));
     for (const MlirValue output : ResultsOf(op)) call.outputs.push_back(Define(output));
+    if (std::unique_ptr<Iteration> loop = Iteration::Plan(trace_, op, processor_))
+      Adopt(std::move(loop), call);
     program_.calls.push_back(std::move(call));
+  }
+
+  // Turns the call of a loop op into one of generated code.
+  void Adopt(std::unique_ptr<Iteration> loop, Call& call) {
+    std::vector<int> ours = call.inputs;
+    ours.resize(loop->body.tensors.size());
+    for (Call hoisted : loop->hoisted) {
+      for (int& input : hoisted.inputs) input = ours[input];
+      int& output = hoisted.outputs[0];
+      ours[output] = NewTensor(loop->body.tensors[output].type, loop->body.tensors[output].shape);
+      output = ours[output];
+      program_.calls.push_back(std::move(hoisted));
+    }
+    call.inputs.clear();
+    for (const int input : loop->inputs) call.inputs.push_back(ours[input]);
+    call.callee = IterationCall{static_cast<int>(program_.iterations.size())};
+    program_.iterations.push_back(std::move(loop));
   }
 
   // Views, constants and aliases are replayed only when the library has a use for them.
@@ -110,6 +134,11 @@ class Writer {
     return of_value_[value.ptr];
   }
 
+  int TensorOfNode(int id) {
+    const MlirValue value = imported_.origins[id].value;
+    return mlirValueIsNull(value) ? of_node_.at(id) : TensorOf(value);
+  }
+
   // Whether the step is one large op, which its eager kernel does as well with no compiling.
   bool GainsNothing(const Step& step) const {
     const Kernel& kernel = *step.kernel;
@@ -128,10 +157,7 @@ class Writer {
     const LoopNest& nest = program_.kernels[known->second];
 
     Call call{KernelCall{known->second, ChooseOverwrites(step, nest)}, {}, {}};
-    for (const int input : step.inputs) {
-      const MlirValue value = imported_.origins[input].value;
-      call.inputs.push_back(mlirValueIsNull(value) ? of_node_.at(input) : TensorOf(value));
-    }
+    for (const int input : step.inputs) call.inputs.push_back(TensorOfNode(input));
     std::vector<int64_t> partials;
     for (size_t i = 0; i < step.outputs.size(); ++i) {
       const Node& node = graph_.nodes[step.outputs[i]];
@@ -192,6 +218,7 @@ class Writer {
     return chosen;
   }
 
+  const Trace& trace_;
   Imported imported_;
   const Graph& graph_;
   const Processor& processor_;
@@ -206,8 +233,8 @@ class Writer {
 
 }  // namespace
 
-Program Fuse(MlirBlock body, const Processor& processor) {
-  return std::move(Writer(body, processor).program());
+Program Fuse(const Trace& trace, MlirBlock body, const Processor& processor, Results results) {
+  return std::move(Writer(trace, body, processor, results).program());
 }
 
 std::string_view NameOf(const Instruction& instruction) {

@@ -27,15 +27,23 @@ typedef struct tl_trace_sink {
   tl_status* (*finish)(void* trace, tl_tensor* const* outputs, size_t num_outputs);
 } tl_trace_sink;
 
+/* A call has been cancelled once an atomic load of `*count` is not `seen`. A kernel that may run
+ * for long can fail, and does so soon after that. */
+typedef struct tl_cancellation {
+  size_t struct_size;
+  const uint32_t* count;
+  uint32_t seen;
+} tl_cancellation;
+
 /* A backend's own code as a step of a plan. */
 typedef struct tl_plan_kernel {
   size_t struct_size;
   /* For profiles: the types of the ops that the kernel stands for. */
   const char* name;
   /* Called once for each task, on any of the library's threads. `buffers` holds the inputs and
-   * then the outputs, row-major and aligned for their dtype, and then the calling thread's scratch
-   * memory. A result other than 0 fails the call, whose ops are then run eagerly to find out why.
-   */
+   * then the outputs, row-major and aligned for their dtype, then the calling thread's scratch
+   * memory, and then a tl_cancellation. A result other than 0 fails the call. Unless it was
+   * cancelled, its ops are then run eagerly to find out why. */
   int32_t (*run)(void* const* buffers, int64_t task);
   int64_t num_tasks;
   size_t scratch_size; /* bytes for each thread, aligned to 64 */
