@@ -9,14 +9,15 @@ def ops_with(wanted):
     return set(catalogue.by_op(catalogue.family_names(), wanted))
 
 
+def needs_more_than_a_case(op):
+    """The conformance suite and the random programs test these ops."""
+    holds_callback = any(attr["kind"] == "opaque" and not attr["optional"] for attr in op["attrs"])
+    comes_in_pairs = op["name"] in ("ScopeEnter", "ScopeExit")
+    return holds_callback or comes_in_pairs or "external" in op["traits"]
+
+
 def test_every_op_has_a_case():
-    # A case cannot hold a host callback, so the conformance suite and the random programs test
-    # the ops that take one, and the journal ops that stand in for one.
-    ops = {
-        name
-        for name, op in op_table().items()
-        if all(attr["kind"] != "opaque" for attr in op["attrs"]) and "external" not in op["traits"]
-    }
+    ops = {name for name, op in op_table().items() if not needs_more_than_a_case(op)}
     assert sorted(ops - ops_with(lambda case: isinstance(case, Case))) == []
 
 
@@ -33,5 +34,10 @@ def test_every_rule_is_checked_to_second_order():
         in_float64 = case.dtypes is None or "float64" in case.dtypes
         return isinstance(case, Case) and case.order >= 2 and not case.timed and in_float64
 
-    ruled = {name for name, op in op_table().items() if op["gradient"] == "rule"}
+    # Finite differences do not apply to ops on variables, whose cases state their gradients.
+    ruled = {
+        name
+        for name, op in op_table().items()
+        if op["gradient"] == "rule" and "stateful" not in op["traits"]
+    }
     assert sorted((ruled & ops_with(lambda case: True)) - ops_with(is_second_order)) == []

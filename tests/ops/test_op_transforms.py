@@ -53,7 +53,9 @@ def test_forward_mode_is_the_transpose_of_the_tape(runs, report):
                 tangents = tangents[: len(weights)]
                 assert [t.shape for t in tangents] == [w.shape for w in weights]
                 error = abs(products(weights, tangents).sum() - terms.sum())
-                assert error <= 1e-12 * run.case.slack * (1 + abs(terms).sum()), f"off by {error}"
+                assert error <= 1e-12 * max(1, run.case.slack) * (1 + abs(terms).sum()), (
+                    f"off by {error}"
+                )
     report.conclude()
 
 

@@ -36,7 +36,10 @@ CASES = [
     ),
     Case("ReadVariable", [Variable(normal(2, 3) * 9)], lambda x: (x, x), dtypes=ALL, ulps=0),
     Case("ReadVariable", [Variable(normal(3))], lambda x: (x, x), gradients=[1.0]),
-    Case("NewVariable", [normal(2, 3) * 9], lambda x: x, dtypes=ALL, ulps=0, order=0),
+    # No gradient flows through state.
+    Case(
+        "NewVariable", [normal(2, 3) * 9], lambda x: x, dtypes=ALL, ulps=0, order=0, gradients=[0.0]
+    ),
 ]
 for op, (reference, dtypes) in WRITES.items():
     CASES += [

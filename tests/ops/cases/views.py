@@ -1,7 +1,7 @@
-"""Constants, views, shapes and calls."""
+"""Constants, views and shapes."""
 
 import numpy as np
-from harness.case import DTYPE, Body, Case, Constant, Fails, booleans, integers, normal
+from harness.case import DTYPE, Case, Constant, Fails, booleans, integers, normal
 from harness.dtypes import ALL, FLOATS, INTEGERS, WIDE_FLOATS
 
 BAD = "INVALID_ARGUMENT"
@@ -125,10 +125,4 @@ CASES = [
     ),
     Fails("Slice", [normal(4)], BAD, "", slice_attrs((0, 4, 0))),
     Fails("Slice", [normal(4)], BAD, "", slice_attrs((0, 4, 1), (0, 1, 1))),
-    Case(
-        "Call",
-        [normal(2, 3), normal(3)],
-        lambda x, y, function: (np.sin(x) * y, y),
-        {"function": Body(lambda f, x, y: [f.Mul(f.Sin(x), y), y], [normal(2, 3), normal(3)])},
-    ),
 ]
