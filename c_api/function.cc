@@ -4,15 +4,12 @@
 #include <algorithm>
 
 #include "c_api/handles.h"
+#include "c_api/prepared_handle.h"
 #include "core/function_scope.h"
-#include "eager/plan/prepared.h"
 #include "ops/expansion.h"
 #include "ops/replay.h"
 
 namespace tapeline {
-
-template <>
-struct ObjectOf<tl_prepared> : std::type_identity<Prepared> {};
 
 namespace {
 

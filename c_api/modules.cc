@@ -1,12 +1,16 @@
-// Finding and loading the backend modules that lie beside the library.
+// Loading backends and plugins: those that lie beside the library, and those that users name.
 #include <dlfcn.h>
 
+#include <cstring>
 #include <filesystem>
+#include <map>
+#include <mutex>
 
 #include "absl/strings/strip.h"
 #include "c_api/backend_host.h"
 #include "c_api/sink.h"
 #include "core/backends.h"
+#include "tapeline/plugin.h"
 
 namespace tapeline {
 namespace {
@@ -58,7 +62,7 @@ class Module final : public Backend {
   }
 
  private:
-  const tl_backend& table_;
+  const tl_backend table_;
 };
 
 // Worked out at start-up, since the library may have been loaded by a relative path.
@@ -67,7 +71,7 @@ const std::filesystem::path& LibraryFolder() {
     Dl_info library{};
     dladdr(&kBackendHost, &library);
     std::error_code ignored;
-    return std::filesystem::absolute(library.dli_fname, ignored).parent_path();
+    return std::filesystem::canonical(library.dli_fname, ignored).parent_path();
   }());
   return folder;
 }
@@ -84,40 +88,95 @@ std::vector<std::string> ListModules() {
   return names;
 }
 
-absl::Status CheckTable(const tl_backend* backend) {
-  TL_REQUIRE(backend);
-  if (backend->interface_version != TL_BACKEND_INTERFACE_VERSION) {
-    return InvalidArgument("it has version ", backend->interface_version,
+// Entries after `compile` are optional, so a table may end before or after the library's own.
+absl::StatusOr<tl_backend> ReadTable(const tl_backend* given) {
+  if (!given) return InvalidArgument("its entry point gave no table");
+  if (given->interface_version != TL_BACKEND_INTERFACE_VERSION) {
+    return InvalidArgument("it has version ", given->interface_version,
                            " of the backend interface, and the library has version ",
                            TL_BACKEND_INTERFACE_VERSION);
   }
-  if (backend->struct_size < sizeof(tl_backend))
+  if (given->struct_size < offsetof(tl_backend, compile) + sizeof(given->compile)) {
     return InvalidArgument("its struct_size is too small");
-  TL_REQUIRE(backend->name);
-  TL_REQUIRE(backend->trace_new);
-  TL_REQUIRE(backend->trace_release);
-  TL_REQUIRE(backend->print);
-  TL_REQUIRE(backend->compile);
-  return CheckSink(backend->sink);
+  }
+  tl_backend backend{};
+  std::memcpy(&backend, given, std::min(given->struct_size, sizeof(backend)));
+  TL_REQUIRE(backend.name);
+  if (*backend.name == '\0') return InvalidArgument("its name is empty");
+  TL_REQUIRE(backend.trace_new);
+  TL_REQUIRE(backend.trace_release);
+  TL_REQUIRE(backend.print);
+  TL_REQUIRE(backend.compile);
+  TL_RETURN_IF_ERROR(CheckSink(backend.sink));
+  return backend;
 }
 
-absl::StatusOr<const tl_backend*> OpenModule(const std::string& path) {
-  // Local, so that its protobuf or LLVM never meets another library's. It is never unloaded.
-  void* module = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (!module) return InvalidArgument(dlerror());
-  const auto init = reinterpret_cast<decltype(&tl_backend_init)>(dlsym(module, "tl_backend_init"));
-  if (!init) return InvalidArgument("it does not export tl_backend_init");
-  const tl_backend* backend = nullptr;
-  TL_RETURN_IF_ERROR(Import(init(&kBackendHost, &backend)));
-  TL_RETURN_IF_ERROR(CheckTable(backend));
+// The entry points that have succeeded, so that none is called again.
+struct Started {
+  std::recursive_mutex mutex;  // a plugin may load another
+  std::map<tl_backend_entry, const Backend*> backends;
+  std::map<decltype(&tl_plugin_init), bool> plugins;
+
+  static Started& Get() {
+    static Started& started = *new Started;
+    return started;
+  }
+};
+
+absl::StatusOr<const Backend*> StartBackend(tl_backend_entry entry) {
+  const std::lock_guard lock(Started::Get().mutex);
+  const Backend*& backend = Started::Get().backends[entry];
+  if (!backend) {
+    const tl_backend* given = nullptr;
+    TL_RETURN_IF_ERROR(Import(entry(&kBackendHost, &given)));
+    TL_ASSIGN_OR_RETURN(const tl_backend table, ReadTable(given));
+    backend = new Module(table);
+  }
   return backend;
+}
+
+absl::Status StartPlugin(decltype(&tl_plugin_init) entry) {
+  const std::lock_guard lock(Started::Get().mutex);
+  bool& has_started = Started::Get().plugins[entry];
+  if (!has_started) TL_RETURN_IF_ERROR(Import(entry()));
+  has_started = true;
+  return absl::OkStatus();
+}
+
+// Gives the library's backend, or null if it has only ops.
+absl::StatusOr<const Backend*> Open(const std::string& path) {
+  // Local, so that its protobuf or LLVM never meets another library's. It is never unloaded.
+  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (!library) return InvalidArgument(dlerror());
+  const auto plugin = reinterpret_cast<decltype(&tl_plugin_init)>(dlsym(library, "tl_plugin_init"));
+  const auto backend = reinterpret_cast<tl_backend_entry>(dlsym(library, "tl_backend_init"));
+  if (!plugin && !backend) {
+    dlclose(library);
+    return InvalidArgument("it exports neither tl_backend_init nor tl_plugin_init");
+  }
+  if (plugin) TL_RETURN_IF_ERROR(StartPlugin(plugin));
+  if (!backend) return nullptr;
+  return StartBackend(backend);
+}
+
+absl::Status CannotLoad(absl::string_view what, const absl::Status& cause) {
+  return FailedPrecondition("cannot load ", what, ": ", cause.message());
 }
 
 absl::StatusOr<const Backend*> LoadModule(const std::string& name) {
   const std::string path = LibraryFolder() / absl::StrCat(kPrefix, name, kSuffix);
-  const absl::StatusOr<const tl_backend*> table = OpenModule(path);
-  if (table.ok()) return new Module(**table);
-  return FailedPrecondition("cannot load the backend ", path, ": ", table.status().message());
+  const absl::StatusOr<const Backend*> backend = Open(path);
+  if (!backend.ok()) return CannotLoad(path, backend.status());
+  if (*backend && (*backend)->name() == name) return *backend;
+  return CannotLoad(path, InvalidArgument("it has no backend named '", name, "'"));
+}
+
+std::string PluginPath(absl::string_view given) {
+  if (given.find_first_of("/.") == given.npos) {
+    return LibraryFolder() / absl::StrCat("libtapeline-", given, kSuffix);
+  }
+  // Without a slash, dlopen would search the system's folders.
+  return absl::StrCat(given.find('/') == given.npos ? "./" : "", given);
 }
 
 [[maybe_unused]] const bool kIsRegistered = [] {
@@ -128,3 +187,27 @@ absl::StatusOr<const Backend*> LoadModule(const std::string& name) {
 
 }  // namespace
 }  // namespace tapeline
+
+using namespace tapeline;
+
+tl_status* tl_plugin_load(const char* path, const char** backend) {
+  if (backend) *backend = nullptr;
+  return Guard([&]() -> absl::Status {
+    TL_REQUIRE(path);
+    const std::string file = PluginPath(path);
+    const absl::StatusOr<const Backend*> loaded = Open(file);
+    if (!loaded.ok()) return CannotLoad(file, loaded.status());
+    if (!*loaded) return absl::OkStatus();
+    TL_RETURN_IF_ERROR(AddBackend(**loaded));
+    if (backend) *backend = (*loaded)->name();
+    return absl::OkStatus();
+  });
+}
+
+tl_status* tl_backend_register(tl_backend_entry entry) {
+  return Guard([&]() -> absl::Status {
+    TL_REQUIRE(entry);
+    const absl::StatusOr<const Backend*> backend = StartBackend(entry);
+    return backend.ok() ? AddBackend(**backend) : CannotLoad("the backend", backend.status());
+  });
+}

@@ -2,6 +2,8 @@
 find_package(absl REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(Threads REQUIRED)
+find_path(FFI_INCLUDE_DIR ffi.h PATH_SUFFIXES ffi REQUIRED)
+find_library(FFI_LIBRARY ffi REQUIRED)
 find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 
 # What code that uses the internal headers needs.
@@ -32,6 +34,8 @@ foreach(part ${TAPELINE_PARTS})
   target_compile_options(${part} PRIVATE -fno-semantic-interposition -fvisibility-inlines-hidden)
 endforeach()
 target_link_libraries(tapeline_eager PRIVATE Eigen3::Eigen)
+target_include_directories(tapeline_c_api SYSTEM PRIVATE ${FFI_INCLUDE_DIR})
+target_link_libraries(tapeline_c_api PUBLIC ${FFI_LIBRARY})
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # These rely on the compiler for their plain loops, which GCC's -O2 leaves scalar.
   set_source_files_properties(eager/gemm/gemm.cc eager/gemm/scratch.cc

@@ -1,8 +1,7 @@
 #include "core/backends.h"
 
+#include <algorithm>
 #include <atomic>
-#include <map>
-#include <mutex>
 
 #include "absl/strings/str_join.h"
 
@@ -13,21 +12,44 @@ constexpr absl::string_view kPreferredBackend = "mlir";
 
 BackendLoader loader;
 
+// The backends make a list that only grows, so that finding one takes no lock.
+struct Entry {
+  const std::string name;
+  std::atomic<const Backend*> backend;  // null until it is loaded
+  std::atomic<Entry*> next = nullptr;
+};
+
 struct Backends {
-  std::mutex mutex;
-  std::map<std::string, const Backend*, std::less<>> by_name;  // null until it is loaded
+  std::atomic<Entry*> first = nullptr;
   std::atomic<const char*> default_name = nullptr;
 
   Backends() {
-    for (std::string& name : loader.list ? loader.list() : std::vector<std::string>()) {
-      const std::string& kept = by_name.emplace(std::move(name), nullptr).first->first;
-      if (!default_name || kept == kPreferredBackend) default_name = kept.c_str();
+    std::vector<std::string> names = loader.list ? loader.list() : std::vector<std::string>();
+    std::ranges::sort(names);
+    for (const std::string& name : names) {
+      const Entry& entry = Append(name, nullptr);
+      if (name == kPreferredBackend) default_name = entry.name.c_str();
     }
   }
 
   static Backends& Get() {
     static Backends& backends = *new Backends;
     return backends;
+  }
+
+  // Gives the entry of that name, which may be an earlier one.
+  Entry& Append(const std::string& name, const Backend* backend) {
+    std::unique_ptr<Entry> fresh(new Entry{name, backend});
+    for (std::atomic<Entry*>* link = &first;;) {
+      Entry* entry = nullptr;
+      if (link->compare_exchange_strong(entry, fresh.get())) {
+        const char* none = nullptr;
+        default_name.compare_exchange_strong(none, fresh->name.c_str());
+        return *fresh.release();
+      }
+      if (entry->name == name) return *entry;
+      link = &entry->next;
+    }
   }
 };
 
@@ -37,22 +59,30 @@ void SetBackendLoader(BackendLoader new_loader) { loader = new_loader; }
 
 std::vector<const char*> BackendNames() {
   std::vector<const char*> names;
-  for (const auto& [name, backend] : Backends::Get().by_name) names.push_back(name.c_str());
+  for (const Entry* entry = Backends::Get().first; entry; entry = entry->next) {
+    names.push_back(entry->name.c_str());
+  }
   return names;
 }
 
 absl::StatusOr<const Backend*> FindBackend(absl::string_view name) {
-  Backends& backends = Backends::Get();
-  const auto found = backends.by_name.find(name);
-  if (found == backends.by_name.end()) {
-    return InvalidArgument("there is no tracing backend '", name, "'; the known ones are: ",
-                           backends.by_name.empty() ? "none" : absl::StrJoin(BackendNames(), ", "));
+  for (Entry* entry = Backends::Get().first; entry; entry = entry->next) {
+    if (entry->name != name) continue;
+    if (!entry->backend) {
+      TL_ASSIGN_OR_RETURN(entry->backend, loader.load(entry->name));
+    }
+    return entry->backend.load();
   }
-  const std::lock_guard lock(backends.mutex);
-  if (!found->second) {
-    TL_ASSIGN_OR_RETURN(found->second, loader.load(found->first));
-  }
-  return found->second;
+  const std::vector<const char*> known = BackendNames();
+  return InvalidArgument("there is no tracing backend '", name, "'; the known ones are: ",
+                         known.empty() ? "none" : absl::StrJoin(known, ", "));
+}
+
+absl::Status AddBackend(const Backend& backend) {
+  Backends::Get().Append(backend.name(), &backend);
+  if (FindBackend(backend.name()).value_or(nullptr) == &backend) return absl::OkStatus();
+  return Error(absl::StatusCode::kAlreadyExists, "there is already a backend named '",
+               backend.name(), "'");
 }
 
 absl::StatusOr<const char*> DefaultBackendName() {
@@ -61,9 +91,8 @@ absl::StatusOr<const char*> DefaultBackendName() {
 }
 
 absl::Status SetDefaultBackend(absl::string_view name) {
-  TL_RETURN_IF_ERROR(FindBackend(name).status());
-  Backends& backends = Backends::Get();
-  backends.default_name = backends.by_name.find(name)->first.c_str();
+  TL_ASSIGN_OR_RETURN(const Backend* backend, FindBackend(name));
+  Backends::Get().default_name = backend->name();
   return absl::OkStatus();
 }
 

@@ -9,7 +9,8 @@
 
 namespace tapeline {
 
-// Where backends come from. c_api/ supplies one at start-up.
+// Where backends come from. c_api/ supplies one at start-up. Threads that load one name at once
+// must get the same backend.
 struct BackendLoader {
   std::vector<std::string> (*list)();
   absl::StatusOr<const Backend*> (*load)(const std::string& name);
@@ -19,6 +20,8 @@ void SetBackendLoader(BackendLoader loader);
 // The names live as long as the process.
 std::vector<const char*> BackendNames();
 absl::StatusOr<const Backend*> FindBackend(absl::string_view name);
+// Adds one after the others. Adding the same one again does nothing.
+absl::Status AddBackend(const Backend& backend);
 
 absl::StatusOr<const char*> DefaultBackendName();
 absl::Status SetDefaultBackend(absl::string_view name);

@@ -92,7 +92,7 @@ absl::Status EagerContext::Execute(const Op& op, TensorRef* out) {
     }
   }
   if (const EagerHandler handler = handlers[op.def->index]) return handler(*this, op, out);
-  if (op.def->Has(kStateful)) {
+  if (op.def->Has(kStateful) && op.def->decompose) {
     const VariableLocks locks(op.inputs);
     return Expand(*this, op, out);
   }
@@ -107,7 +107,7 @@ absl::StatusOr<TensorRef> EagerContext::NewView(Tensor& base, DimSpan dims,
 absl::Status EagerContext::Launch(const Op& op, const Kernel&, const Types& types, TensorRef* out) {
   absl::InlinedVector<View, 8> views;
   for (const Tensor* input : op.inputs) views.push_back(input->view());
-  bool has_work = types.empty();
+  bool has_work = types.empty() || op.def->Has(kExternal);
   for (const TensorType& type : types) {
     const int64_t size = NumElements(type.shape.dims);
     *out = Dense::TryNew(type.dtype, type.shape.dims, size, budget());

@@ -10,3 +10,7 @@ add_executable(pendulum pendulum.c)
 target_link_libraries(pendulum PRIVATE tapeline::tapeline m)
 target_compile_options(pendulum PRIVATE -Wpedantic)
 add_dependencies(pendulum ${TAPELINE_MODULES})
+
+# Each of these is also a project of its own, for an installed library.
+add_subdirectory(backend)
+add_subdirectory(op_plugin)

@@ -2,6 +2,8 @@
 
 #include <deque>
 
+#include "gradients/added_rules.h"
+
 namespace tapeline {
 namespace {
 
@@ -9,8 +11,7 @@ constinit PerOp<const GradientRule*> standard_rules = {};
 
 void Define(absl::string_view op_type, GradientRule rule) {
   static std::deque<GradientRule>& kept = *new std::deque<GradientRule>;
-  const OpDef& def = InternOp(op_type);
-  standard_rules[def.index] = &kept.emplace_back(std::move(rule));
+  SetStandardRule(InternOp(op_type), kept.emplace_back(std::move(rule)));
 }
 
 }  // namespace
@@ -27,6 +28,10 @@ DefineJointGradient::DefineJointGradient(absl::string_view op_type, Joint joint,
 
 DefineNotDifferentiable::DefineNotDifferentiable(std::initializer_list<const char*> op_types) {
   for (const char* op_type : op_types) Define(op_type, {});
+}
+
+void SetStandardRule(const OpDef& def, const GradientRule& rule) {
+  standard_rules[def.index] = &rule;
 }
 
 const GradientRule* StandardRule(const OpDef& def) { return standard_rules[def.index]; }

@@ -26,13 +26,23 @@ target_include_directories(conformance_support PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(conformance_support PUBLIC tapeline::tapeline GTest::gtest)
 
 file(GLOB sources CONFIGURE_DEPENDS conformance/*_test.cc)
-add_test_program(conformance_tests ${sources})
+add_executable(conformance_tests conformance/main.cc ${sources})
+set_target_properties(conformance_tests PROPERTIES OUTPUT_NAME tapeline-conformance)
+file(MAKE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+file(CREATE_LINK tapeline-conformance ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/conformance_tests SYMBOLIC)
+string(REPLACE tapeline_ "" names "${TAPELINE_MODULES}")
+add_test(NAME conformance_tests COMMAND conformance_tests ${names} --gtest_brief=1)
+add_test(NAME example_backend COMMAND conformance_tests $<TARGET_FILE:listing> --gtest_brief=1)
+
 add_test_program(heap_tests heap/heap.cc heap/heap_test.cc)
-list(JOIN TAPELINE_MODULES " " names)
-string(REPLACE tapeline_ "" names "${names}")
-set_source_files_properties(conformance/function_test.cc PROPERTIES
-  COMPILE_DEFINITIONS "TAPELINE_BUILT_BACKENDS=\"${names} \"")
-foreach(program conformance_tests heap_tests)
+
+# What these add to the process cannot be taken away, so they have a program of their own.
+file(GLOB sources CONFIGURE_DEPENDS plugins/*_test.cc)
+add_test_program(plugin_tests ${sources})
+target_link_libraries(plugin_tests PRIVATE ${CMAKE_DL_LIBS})
+add_dependencies(plugin_tests listing moving_sum)
+
+foreach(program conformance_tests heap_tests plugin_tests)
   target_link_libraries(${program} PRIVATE conformance_support)
   add_dependencies(${program} ${TAPELINE_MODULES})
 endforeach()

@@ -3,7 +3,7 @@
 
 build_packages=(
   g++ cmake ninja-build ccache
-  libabsl-dev libeigen3-dev libhwy-dev libprotobuf-dev protobuf-compiler
+  libabsl-dev libeigen3-dev libffi-dev libhwy-dev libprotobuf-dev protobuf-compiler
   libmlir-22-dev mlir-22-tools llvm-22-dev libzstd-dev zlib1g-dev
   libgtest-dev libbenchmark-dev dataset-fashion-mnist
 )

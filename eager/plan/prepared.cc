@@ -40,16 +40,29 @@ absl::StatusOr<std::unique_ptr<Prepared>> Prepared::Make(EagerContext& context,
   }
   prepared->context_ = Share(&context);
   prepared->function_ = Share(&function);
-  prepared->operand_pointers_ = Borrow(prepared->operands_);
-  prepared->held_.resize(prepared->operands_.size());
   TL_ASSIGN_OR_RETURN(prepared->compiled_,
-                      Compiled::Make(function, FactsOf(function, prepared->operand_pointers_,
+                      Compiled::Make(function, FactsOf(function, Borrow(prepared->operands_),
                                                        /*by_layout=*/false)));
-  TL_RETURN_IF_ERROR(prepared->workspace_.Reserve(prepared->compiled_->plan().workspace_bytes(),
-                                                  context.budget()));
-  // Starting the pool's threads allocates, so it is not left to the first run.
-  context.threads().ParallelFor(context.threads().count(), [](int64_t, int) {});
+  TL_RETURN_IF_ERROR(prepared->Reserve());
   return prepared;
+}
+
+absl::StatusOr<std::unique_ptr<Prepared>> Prepared::Clone() const {
+  auto clone = std::make_unique<Prepared>();
+  clone->context_ = context_;
+  clone->function_ = function_;
+  clone->compiled_ = compiled_;
+  clone->operands_ = operands_;
+  TL_RETURN_IF_ERROR(clone->Reserve());
+  return clone;
+}
+
+absl::Status Prepared::Reserve() {
+  operand_pointers_ = Borrow(operands_);
+  held_.resize(operands_.size());
+  // Starting the pool's threads allocates, so it is not left to the first run.
+  context_->threads().ParallelFor(context_->threads().count(), [](int64_t, int) {});
+  return workspace_.Reserve(compiled_->plan().workspace_bytes(), context_->budget());
 }
 
 absl::Status Prepared::CheckBuffers(absl::Span<const void* const> inputs,

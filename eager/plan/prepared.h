@@ -15,11 +15,19 @@ class Prepared {
                                                         const Function& function,
                                                         TensorSpan examples);
 
+  // Another call of the same code, with a workspace of its own.
+  absl::StatusOr<std::unique_ptr<Prepared>> Clone() const;
+
+  TensorSpan parameters() const {
+    return TensorSpan(operand_pointers_).first(function_->num_parameters());
+  }
   absl::Span<const TensorRef> outputs() const { return compiled_->outputs(); }
 
   absl::Status Run(absl::Span<const void* const> inputs, absl::Span<void* const> outputs);
 
  private:
+  // Gets all that a run needs, once the operands and the code are set.
+  absl::Status Reserve();
   absl::Status CheckBuffers(absl::Span<const void* const> inputs,
                             absl::Span<void* const> outputs) const;
   absl::Status RunOpByOp(absl::Span<const void* const> inputs, absl::Span<void* const> outputs);

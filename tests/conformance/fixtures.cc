@@ -1,6 +1,9 @@
 #include "tests/conformance/fixtures.h"
 
 #include <cmath>
+#include <set>
+
+#include "tests/conformance/chosen_backends.h"
 
 namespace tapeline::conformance {
 
@@ -10,9 +13,12 @@ void PrintTo(const Mode& mode, std::ostream* out) {
 
 namespace {
 
+std::set<std::string> chosen;
+
 std::vector<Mode> Modes(bool with_functions) {
   std::vector<Mode> modes;
   for (const char* backend : Backends()) {
+    if (!chosen.empty() && !chosen.contains(backend)) continue;
     modes.push_back({backend, false});
     if (with_functions) modes.push_back({backend, true});
   }
@@ -26,6 +32,8 @@ INSTANTIATE_TEST_SUITE_P(On, BackendTest, testing::ValuesIn(Modes(false)),
                          testing::PrintToStringParamName());
 INSTANTIATE_TEST_SUITE_P(On, ModelTest, testing::ValuesIn(Modes(true)),
                          testing::PrintToStringParamName());
+
+void ChooseBackend(const char* name) { chosen.insert(name); }
 
 std::vector<const char*> Backends() {
   std::vector<const char*> names(tl_num_backends());

@@ -13,14 +13,13 @@ constexpr int kManyCalls = 40;
 
 Tensors Square(tl_context* ctx, const Tensors& in) { return {Do(tl_mul, ctx, in[0], in[0])}; }
 
-TEST_F(EagerTest, TheBuiltBackendsAreInstalledAndMlirIsPreferred) {
-  std::string names;
-  for (const char* name : Backends()) names += std::string(name) + " ";
-  EXPECT_EQ(names, TAPELINE_BUILT_BACKENDS);
+TEST_F(EagerTest, MlirIsPreferredAndOtherwiseTheFirstBackend) {
+  const std::vector<const char*> names = Backends();
+  const bool has_mlir = std::ranges::count(names, std::string("mlir")) > 0;
   EXPECT_EQ(tl_backend_name(tl_num_backends()), nullptr);
   const char* name = nullptr;
   Check(tl_default_backend(&name));
-  EXPECT_STREQ(name, Contains(names, {"mlir"}) ? "mlir" : "graphdef");
+  EXPECT_STREQ(name, has_mlir ? "mlir" : names[0]);
 }
 
 TEST_P(BackendTest, ATraceKeepsTheBackendThatItStartedWith) {
@@ -252,9 +251,10 @@ TEST_P(BackendTest, AFunctionPrintsInItsBackendsForm) {
   };
   const Function function = Trace(backend(), model, {F32({1, 2, 3})});
   EXPECT_EQ(OpTypes(function), std::vector<std::string>{"Tanh"});
-  const bool is_graphdef = std::string(backend()) == "graphdef";
+  const std::string name = backend();
+  const char* part = name == "graphdef" ? "op: \"Tanh\"" : name == "mlir" ? "tensor<3xf32>" : "Tanh";
   for (const char* stage : {"traced", "specialized"}) {
-    EXPECT_TRUE(Contains(Print(function, stage), {is_graphdef ? "op: \"Tanh\"" : "tensor<3xf32>"}));
+    EXPECT_TRUE(Contains(Print(function, stage), {part}));
   }
   EXPECT_TRUE(Fails(TL_INVALID_ARGUMENT, {"baked", "traced"}, [&] { Print(function, "baked"); }));
 }

@@ -30,7 +30,7 @@ def test_the_library_exports_exactly_what_its_headers_declare(build):
     headers = [*HEADERS.glob("*.h"), build / "generated/include/tapeline/ops.h"]
     text = "".join(header.read_text() for header in headers)
     declared = set(re.findall(r"^(?!typedef)\w[\w *]*\s(tl_\w+)\(", text, re.MULTILINE))
-    assert exports(build / "lib/libtapeline.so") == declared - {"tl_backend_init"}
+    assert exports(build / "lib/libtapeline.so") == declared - {"tl_backend_init", "tl_plugin_init"}
 
 
 def test_a_module_exports_only_its_entry_point(build):
