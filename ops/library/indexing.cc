@@ -108,7 +108,7 @@ absl::StatusOr<Shape> WindowShape(const Tensor& x, const Tensor& start, int64_t 
 
 // Those positions. Once the start is counted from the front, a window cannot wrap around.
 Expr Window(const Expr& x, const Expr& start, int64_t size, int64_t axis) {
-  const Expr positions = Positions(x.builder(), size);
+  Expr positions = Positions(x.builder(), size);
   if (size == 0) return positions;
   return Call<"ResolveIndex">(start, x.dim(static_cast<int>(axis))) + positions;
 }

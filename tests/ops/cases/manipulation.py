@@ -4,13 +4,7 @@ import numpy as np
 from harness.case import DTYPE, Case, Constant, Fails, normal
 from harness.dtypes import ALL, NUMBERS
 
-BAD = "INVALID_ARGUMENT"
-EVERY_WIDTH = ("bool", "bfloat16", "float32", "float64")
-F64 = ("float64",)
-
-
-def moved(op, inputs, reference, dtypes=F64, **attrs):
-    return Case(op, inputs, reference, attrs, dtypes=dtypes, ulps=0)
+from cases.indexing import BAD, EVERY_WIDTH, moved
 
 
 def made(op, reference, dtypes=("int32", "float32"), **attrs):
