@@ -26,6 +26,11 @@ int64_t Plus(int64_t dim, int64_t term) {
   return __builtin_add_overflow(dim, term, &dim) ? kToEnd : dim;
 }
 
+// An empty result that is still made from x, so that a tape finds the two connected.
+Expr NoneOf(const Expr& x, const Dims& dims) {
+  return Reshape(SliceAxis(Reshape(x, Dims{x.size()}), 0, 0, 0), dims);
+}
+
 // x as a matrix of `rows` rows, with each row `count` times over.
 Expr RepeatRows(const Expr& x, int64_t rows, int64_t count) {
   if (count == 1) return x;
@@ -55,7 +60,7 @@ absl::Status InferTile(const Op& op, Types& out) {
 // One axis at a time, since doing all at once would double the rank.
 void ExpandTile(Expansion& e) {
   const Dims& result = e.output_type().shape.dims;
-  if (NumElements(result) == 0) return e.Return(e.Full(result, 0, e.output_type().dtype));
+  if (NumElements(result) == 0) return e.Return(NoneOf(e.input(0), result));
   const auto [dims, repeats] = AlignedRepeats(e.op());
   Expr y = e.input(0);
   for (size_t axis = dims.size(); axis-- > 0;) {
@@ -84,7 +89,7 @@ absl::Status InferRepeat(const Op& op, Types& out) {
 
 void ExpandRepeat(Expansion& e) {
   const Dims& result = e.output_type().shape.dims;
-  if (NumElements(result) == 0) return e.Return(e.Full(result, 0, e.output_type().dtype));
+  if (NumElements(result) == 0) return e.Return(NoneOf(e.input(0), result));
   const DimSpan repeats = e.attr(0).as_ints();
   const bool flatten = e.attr(1).is_none();
   const Expr x = flatten ? Reshape(e.input(0), Dims{e.input(0).size()}) : e.input(0);

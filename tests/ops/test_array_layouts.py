@@ -92,3 +92,12 @@ def test_sums_do_not_depend_on_the_number_of_threads():
         axis = int(rng.integers(x.ndim))
         for op, attrs in {"Sum": {"axes": [axis]}, "CumSum": {"axis": axis}}.items():
             assert_array_equal(run(op, x, **attrs), run(op, x, threads=1, **attrs))
+
+
+@pytest.mark.parametrize("op", ["Tile", "Repeat"])
+def test_an_empty_result_stays_connected_to_its_input(op):
+    x = Tensor.copy_of(np.ones((2, 3)))
+    tape = Context.eager().tape(x)
+    (y,) = tape.run(op, [x], {"repeats": [0]})
+    (gradient,) = tape.gradient([y], [y], [x])
+    assert_array_equal(gradient.numpy(), np.zeros((2, 3)))
