@@ -1,4 +1,4 @@
-"""Seeded programs of maps, views and reductions, at sizes that reach each kind of generated loop."""
+"""Seeded programs of maps, views and reductions, at sizes that reach each kind of loop."""
 
 import math
 

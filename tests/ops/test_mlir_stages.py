@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from harness.abi import lib, text_of
+from harness.case import Body
 from harness.handles import Context, Tensor
 
 
@@ -71,6 +72,42 @@ def test_a_small_dense_layer_is_one_kernel():
 
     assert steps(trace(build, (64, 24), (24, 16), (16,))) == ["kernel"]
     assert steps(trace(build, (64, 900), (900, 900), (900,))) == ["MatMul", "kernel"]
+
+
+def test_padded_and_joined_tensors_are_not_in_memory_on_their_own():
+    def shifts(ctx, x):
+        left, right = (ctx.Pad(x, before=[0, n], after=[0, 1 - n]) for n in (0, 1))
+        return ctx.Sub(left, right)
+
+    def halves(ctx, x):
+        return ctx.Concat(ctx.Sin(x), ctx.Cos(x), axis=1)
+
+    assert steps(trace(halves, (30, 40))) == ["kernel"]
+    if "<4 x float>" not in printed(trace(halves, (30, 64)), "llvm"):  # It has masked loads.
+        assert steps(trace(shifts, (30, 40))) == ["kernel"]
+
+
+@pytest.mark.parametrize("reverse", [False, True])
+def test_a_small_recurrence_compiles_into_its_loop(reverse):
+    rng = np.random.default_rng(0)
+    state, xs, w = (rng.uniform(-1, 1, s).astype("float32") for s in [(4, 9), (30, 4, 9), (9, 9)])
+    w /= 4
+
+    def cell(ctx, state, x, w):
+        return [ctx.Tanh(ctx.Add(ctx.MatMul(state, ctx.Transpose(w, perm=[1, 0])), x)), state]
+
+    def build(ctx, *operands):
+        body = Body(examples=[state, xs[0], w], build=cell)
+        return ctx.Scan(*operands, body=body, num_carries=1, num_xs=1, length=30, reverse=reverse)
+
+    function = trace(build, state.shape, xs.shape, w.shape)
+    assert steps(function) == ["iterate2"]
+    last, history = Context.eager().call(function, [Tensor.copy_of(x) for x in (state, xs, w)])
+    expected = state.astype("float64")
+    for t in range(30)[:: -1 if reverse else 1]:
+        np.testing.assert_allclose(history.numpy()[t], expected, atol=1e-5)
+        expected = np.tanh(expected @ w.T + xs[t])
+    np.testing.assert_allclose(last.numpy(), expected, atol=1e-5)
 
 
 def test_equal_kernels_are_compiled_once():

@@ -28,18 +28,18 @@ std::vector<bool> Graph::Exposed() const {
 void ContractProducts(Graph& graph) {
   const std::vector<std::vector<int>> users = graph.Users();
   const std::vector<bool> exposed = graph.Exposed();
-  const auto is = [](const Node& node, std::string_view name) {
-    return node.kind == Node::kMap && node.op->name == name;
-  };
   for (Node& sum : graph.nodes) {
     if (sum.type != kFloat32 && sum.type != kFloat64) continue;
-    if (!is(sum, "Add") && !is(sum, "Sub")) continue;
+    if (!sum.Is(Node::kMap, "Add") && !sum.Is(Node::kMap, "Sub")) continue;
     for (const int side : {1, 0}) {
       const int id = sum.operands[side].node;
       const Node& product = graph.nodes[id];
-      if (!is(product, "Mul") || users[id].size() != 1 || exposed[id]) continue;
+      if (!product.Is(Node::kMap, "Mul") || users[id].size() != 1 || exposed[id]) continue;
       if (!graph.IsIdentity(sum.operands[side])) continue;
-      sum.op = FindLaneOp(is(sum, "Add") ? "MulAdd" : side == 0 ? "MulSub" : "NegMulAdd", sum.type);
+      sum.op = FindLaneOp(sum.Is(Node::kMap, "Add") ? "MulAdd"
+                          : side == 0               ? "MulSub"
+                                                    : "NegMulAdd",
+                          sum.type);
       sum.operands = {product.operands[0], product.operands[1], sum.operands[1 - side]};
       break;
     }

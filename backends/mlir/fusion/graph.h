@@ -45,6 +45,7 @@ struct Node {
     kJoin,     // The operands by turns, `inner` elements at a time.
   };
 
+  bool Is(Kind wanted, std::string_view name) const { return kind == wanted && op->name == name; }
   bool is_generated() const { return kind > kEager; }
   bool is_step() const { return is_generated() || kind == kEager; }
   // Whether the node reads an operand in its own way, and so needs it in memory.

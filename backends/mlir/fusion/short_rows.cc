@@ -8,7 +8,9 @@ namespace {
 
 constexpr int64_t kLongestRow = 7;
 constexpr int64_t kFewestRows = 64;
-constexpr int64_t kMostCost = 800;
+constexpr int64_t kMostCost = 1000;
+constexpr int64_t kLaneReductionCost = 4;
+constexpr int64_t kTypicalLanes = 16;
 
 class Unroller {
  public:
@@ -69,23 +71,34 @@ class Unroller {
   std::map<Instruction, int> known_;
 };
 
+// Lanes fill up, but each row that is read or written has to be shuffled.
+bool Pays(const Kernel& kernel, int64_t length) {
+  int64_t cost = 0;
+  int64_t streams = std::ranges::count(kernel.outputs, Output::kElements, &Output::kind);
+  for (const Instruction& instruction : kernel.code) {
+    if (instruction.op != nullptr) cost += instruction.op->cost;
+    if (instruction.kind == Instruction::kReduce) cost += kLaneReductionCost;
+    if (instruction.is_load() && instruction.layout.footprint() > length &&
+        instruction.layout.inner().stride != 0)
+      ++streams;
+  }
+  const int64_t unrolled = (cost + streams * length) * length;
+  return unrolled <= kMostCost && unrolled < kTypicalLanes * (cost + streams);
+}
+
 }  // namespace
 
 Kernel UnrollShortRows(Kernel kernel) {
   const Domain& domain = kernel.domain;
   const int64_t length = kernel.SegmentLength();
-  const int64_t rows = domain.size / length;
-  int64_t cost = 0;
-  for (const Instruction& instruction : kernel.code)
-    cost += instruction.op ? instruction.op->cost : length;
   const auto is_plain = [](const Instruction& x) {
     return x.kind != Instruction::kFactor && (!x.is_load() || x.arguments.empty());
   };
   const auto is_whole = [](const Output& output) { return output.values.size() == 1; };
-  if (length == 1 || length > kLongestRow || rows < kFewestRows || cost * length > kMostCost ||
+  if (length == 1 || length > kLongestRow || domain.size / length < kFewestRows ||
       (domain.row_length != 0 && domain.row_length != length) ||
       !std::ranges::all_of(kernel.code, is_plain) ||
-      !std::ranges::all_of(kernel.outputs, is_whole)) {
+      !std::ranges::all_of(kernel.outputs, is_whole) || !Pays(kernel, length)) {
     return kernel;
   }
   Unroller unroller(kernel, length);

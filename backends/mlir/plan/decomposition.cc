@@ -6,15 +6,12 @@
 namespace tapeline::compiler {
 namespace {
 
-// Their kernels work in blocks around matrix products, which fusing loops cannot match.
-constexpr std::string_view kKeptFamilies[] = {"Attention", "Conv", "MaxPool", "AvgPool"};
+// These kernels work in blocks, or on indices, which fusing their primitives cannot match.
+constexpr std::string_view kKept[] = {"ArgMax", "ArgMin", "Attention",     "AttentionGrad",
+                                      "Gather", "Sort",   "TakeAlongAxis", "TopK"};
 
 }  // namespace
 
-bool WantsDecomposed(const tl_op* op) {
-  const std::string_view type = tl_op_type(op);
-  return std::ranges::none_of(kKeptFamilies,
-                              [&](std::string_view family) { return type.starts_with(family); });
-}
+bool WantsDecomposed(const tl_op* op) { return std::ranges::count(kKept, tl_op_type(op)) == 0; }
 
 }  // namespace tapeline::compiler

@@ -16,6 +16,11 @@ namespace {
 // The library transposes more elements than this faster, in blocks, than a kernel gathers them.
 constexpr int64_t kMostGathered = 256;
 
+// A broadcast can be so large that counting its bytes, or its work, would overflow.
+bool HasPlainSize(MlirValue value) {
+  return !IsEmpty(value) && ElementCount(ShapeOf(value)) < int64_t{1} << 44;
+}
+
 }  // namespace
 
 Imported Import(MlirBlock body, const Processor& processor, Results results) {
@@ -30,8 +35,8 @@ Importer::Importer(MlirBlock body, const Processor& processor, Results results)
        op_ = mlirOperationGetNextInBlock(op_)) {
     inputs_ = OperandsOf(op_);
     outputs_ = ResultsOf(op_);
-    const bool is_plain =
-        outputs_.size() == 1 && !IsEmpty(outputs_[0]) && std::ranges::none_of(inputs_, IsEmpty);
+    const bool is_plain = outputs_.size() == 1 && HasPlainSize(outputs_[0]) &&
+                          std::ranges::all_of(inputs_, HasPlainSize);
     const bool done =
         is_plain && (inputs_.empty() ? ImportConstant() || ImportIota()
                                      : ImportView() || ImportReduction() || ImportProduct() ||

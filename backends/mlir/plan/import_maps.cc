@@ -6,6 +6,18 @@
 #include "backends/mlir/plan/importer.h"
 
 namespace tapeline::compiler {
+namespace {
+
+// Whether a node is x less the maximum of its row, as in softmax.
+bool IsLessItsMax(const Graph& graph, const Node& node) {
+  if (!node.Is(Node::kMap, "Sub")) return false;
+  const Node& max = graph.nodes[node.operands[1].node];
+  return max.Is(Node::kReduce, "Maximum") && max.inner == 1 &&
+         max.operands[0] == node.operands[0] &&
+         node.operands[1].layout == Layout::Repeat(max.size, max.extent);
+}
+
+}  // namespace
 
 bool Importer::ImportMap() {
   std::string name(TypeName(op_));
@@ -27,6 +39,8 @@ bool Importer::ImportMap() {
     name = absl::StrCat("Pow(", last, ")");
     inputs.pop_back();
   }
+  if (name == "Exp" && IsLessItsMax(graph(), graph().nodes[Read(inputs[0]).node]))
+    name = "ExpOfNonPositive";
   const bool may_fail =
       type.is_integer() && (name == "FloorDiv" || name == "FloorMod") && !(last > 0);
   // This op alone cannot compute a 16-bit float in float32.
