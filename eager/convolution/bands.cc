@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "eager/gemm/rounding.h"
+
 namespace tapeline {
 namespace {
 
@@ -9,8 +11,6 @@ namespace {
 constexpr int64_t kBandBytes = 384 << 10;
 // Each band prepares the filter again, or writes a gradient of its own for it.
 constexpr int64_t kMaxFilterBytes = 80 << 10;
-
-int64_t CeilDiv(int64_t a, int64_t b) { return (a + b - 1) / b; }
 
 }  // namespace
 

@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "eager/convolution/winograd_transforms.h"
+#include "eager/gemm/rounding.h"
 #include "eager/gemm/scratch.h"
 #include "eager/gemm/strided.h"
 
@@ -13,14 +14,12 @@ namespace {
 // Channels are taken in blocks of this many, so that a task's points stay in its core's cache.
 constexpr int64_t kBlock = 64;
 
-int64_t CeilDiv(int64_t a, int64_t b) { return (a + b - 1) / b; }
-
 // Room for the points of some items. Rows are whole cache lines, and one more line between the
 // points keeps them from all falling into the same sets of the cache.
 class PointArray {
  public:
   PointArray(int64_t items, int64_t channels, ScratchLayout& layout, int64_t copies = 1)
-      : item_stride_(CeilDiv(channels, 16) * 16),
+      : item_stride_(RoundUp(channels, 16)),
         point_stride_((items * item_stride_) | 16),
         array_(layout.Add<float>(kWinogradPoints * point_stride_, copies)) {}
 
@@ -103,7 +102,7 @@ class Correlation {
   // A filter that does not fit the cache is read again for each run, so longer runs pay then.
   int64_t TilesPerRun() const {
     const int64_t most = depth_ * columns_ > kBlock * kBlock ? 48 : 24;
-    return CeilDiv(CeilDiv(grids_.tiles, CeilDiv(grids_.tiles, most)), 2) * 2;
+    return RoundUp(CeilDiv(grids_.tiles, CeilDiv(grids_.tiles, most)), 2);
   }
 
   void TransformFilter(const float* filter, void* scratch) const {

@@ -60,15 +60,19 @@ HWY_INLINE void Transform(Line<kTo> (*transform)(const Line<kFrom>&), const Load
   }
 }
 
-// One vector of channels of one tile, or of one row of a filter.
+// Some channels of one tile, or of one row of a filter.
 struct Item {
-  // Calls visit(has), where has(i, j) tells whether a position of the kSize square exists. Most
-  // items are whole, and get a copy of the code without tests.
+  // Calls visit(c, lanes, has) for each vector of channels, where has(i, j) tells whether a
+  // position of the kSize square exists. Most items are whole, and get a copy of the code without
+  // tests.
   template <int kSize, typename Visitor>
-  HWY_INLINE void WithPositions(const Visitor& visit) const {
+  HWY_INLINE void ForEachVector(const Visitor& visit) const {
     constexpr uint32_t kAll = (1 << kSize) - 1;
-    if ((rows & columns & kAll) == kAll) return visit([](int, int) { return true; });
-    visit([&](int i, int j) { return (rows >> i & columns >> j & 1) != 0; });
+    const auto loop = [&](const auto& has) HWY_ATTR {
+      for (int64_t c = 0; c < channels; c += kLanesOf<float>) visit(c, Channels(channels - c), has);
+    };
+    if ((rows & columns & kAll) == kAll) return loop([](int, int) { return true; });
+    loop([&](int i, int j) { return (rows >> i & columns >> j & 1) != 0; });
   }
 
   HWY_INLINE int64_t Offset(int i, int j) const {
@@ -76,7 +80,7 @@ struct Item {
   }
   HWY_INLINE float* Point(int i, int j) const { return points + (4 * i + j) * point_stride; }
 
-  Channels lanes;
+  int64_t channels;
   int64_t start, row_stride, column_stride;
   uint32_t rows, columns;  // A bit for each that exists.
   float* points;
@@ -99,11 +103,9 @@ HWY_INLINE void ForEachItem(const TileGrid grid, const TileRun run, const Points
   for (int64_t tile = 0; tile < run.tiles; ++tile) {
     const int64_t y = grid.top + 2 * row, x = grid.left + 2 * column;
     const int64_t start = ((image * grid.height + y) * grid.width + x) * grid.channels;
-    const uint32_t rows = InsideBits(y, grid.height), columns = InsideBits(x, grid.width);
-    for (int64_t c = 0; c < run.channels; c += kLanesOf<float>) {
-      visit(Item{Channels(run.channels - c), start + c, grid.width * grid.channels, grid.channels,
-                 rows, columns, points.data + tile * points.item_stride + c, points.point_stride});
-    }
+    visit(Item{run.channels, start, grid.width * grid.channels, grid.channels,
+               InsideBits(y, grid.height), InsideBits(x, grid.width),
+               points.data + tile * points.item_stride, points.point_stride});
     if (++column < grid.columns) continue;
     column = 0;
     if (++row < grid.rows) continue;
@@ -115,23 +117,21 @@ HWY_INLINE void ForEachItem(const TileGrid grid, const TileRun run, const Points
 template <typename Visitor>
 HWY_INLINE void ForEachItem(const FilterBlock block, const Points points, const Visitor& visit) {
   for (int64_t row = 0; row < block.rows; ++row) {
-    for (int64_t c = 0; c < block.columns; c += kLanesOf<float>) {
-      visit(Item{Channels(block.columns - c), row * block.row_stride + c, 3 * block.tap_stride,
-                 block.tap_stride, 7, 7, points.data + row * points.item_stride + c,
-                 points.point_stride});
-    }
+    visit(Item{block.columns, row * block.row_stride, 3 * block.tap_stride, block.tap_stride, 7, 7,
+               points.data + row * points.item_stride, points.point_stride});
   }
 }
 
 template <int kSize, Line<4> (*kTransform)(const Line<kSize>&), typename... Where>
 HWY_FLATTEN void Enter(const Where&... where, const float* from, Points to) {
   ForEachItem(where..., to, [&](const Item& item) HWY_ATTR {
-    item.WithPositions<kSize>([&](const auto& has) HWY_ATTR {
+    item.ForEachVector<kSize>([&](int64_t c, Channels lanes, const auto& has) HWY_ATTR {
       const auto load = [&](int i, int j) HWY_ATTR {
-        return has(i, j) ? item.lanes.Load(from + item.Offset(i, j)) : hn::Zero(kTag);
+        return has(i, j) ? lanes.Load(from + item.Offset(i, j) + c) : hn::Zero(kTag);
       };
-      Transform(kTransform, load,
-                [&](int i, int j, Vector v) HWY_ATTR { hn::StoreU(v, kTag, item.Point(i, j)); });
+      Transform(kTransform, load, [&](int i, int j, Vector v) HWY_ATTR {
+        hn::StoreU(v, kTag, item.Point(i, j) + c);
+      });
     });
   });
 }
@@ -141,13 +141,13 @@ HWY_FLATTEN bool Leave(const Where&... where, Points from, float* to) {
   Vector zeros = hn::Zero(kTag);  // Any infinity or NaN, times zero, leaves a NaN here.
   ForEachItem(where..., from, [&](const Item& item) HWY_ATTR {
     Vector sum = hn::Zero(kTag);
-    item.WithPositions<kSize>([&](const auto& has) HWY_ATTR {
+    item.ForEachVector<kSize>([&](int64_t c, Channels lanes, const auto& has) HWY_ATTR {
       const auto store = [&](int i, int j, Vector v) HWY_ATTR {
-        if (has(i, j)) item.lanes.Store(v, to + item.Offset(i, j));
+        if (has(i, j)) lanes.Store(v, to + item.Offset(i, j) + c);
         sum += v;
       };
       Transform(
-          kTransform, [&](int i, int j) HWY_ATTR { return item.lanes.Load(item.Point(i, j)); },
+          kTransform, [&](int i, int j) HWY_ATTR { return lanes.Load(item.Point(i, j) + c); },
           store);
     });
     zeros = hn::MulAdd(sum, hn::Zero(kTag), zeros);

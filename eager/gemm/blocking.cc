@@ -4,6 +4,8 @@
 #include <bit>
 #include <cstdlib>
 
+#include "eager/gemm/rounding.h"
+
 namespace tapeline {
 namespace {
 
@@ -15,9 +17,6 @@ constexpr int64_t kSmallBytes = 16 << 10;
 constexpr double kTaskCost = 8000, kThreadedCost = 24000;
 // A multiple of every tile's height.
 constexpr int64_t kRowStep = 24;
-
-int64_t CeilDiv(int64_t a, int64_t b) { return a <= b ? 1 : (a + b - 1) / b; }
-int64_t RoundUp(int64_t a, int64_t step) { return CeilDiv(a, step) * step; }
 
 // The size of the fewest equal parts of at most `limit`, which is a multiple of `step`.
 int64_t EvenPart(int64_t size, int64_t limit, int64_t step) {
@@ -155,7 +154,8 @@ GemmBlocking ChooseBlocking(GemmProblem& problem, const GemmHardware& hardware) 
   int64_t rows = kMaxGemmTaskRows;
   if (cost >= kThreadedCost) {
     const double row_cost = estimate.cost / (layout.m * blocking.column_blocks * blocking.splits);
-    rows = RoundUp(static_cast<int64_t>(std::min<double>(kTaskCost / row_cost, rows)), kRowStep);
+    rows =
+        RoundUp(static_cast<int64_t>(std::clamp<double>(kTaskCost / row_cost, 1, rows)), kRowStep);
   }
   if (blocking.pack_a) rows = 4 * kRowStep;
   blocking.rows = std::min(rows, layout.m);

@@ -33,6 +33,23 @@ Interval InputsOf(const WindowAxis& axis, int64_t output) {
   return Interval{begin, begin + axis.size}.Within({0, axis.input});
 }
 
+// A vector of channels. Overlapping windows load what they have just stored, which the processor
+// forwards only if neither access is masked.
+template <typename T>
+struct Channels {
+  HWY_INLINE explicit Channels(int64_t left) : is_whole(left >= kLanesOf<T>), first(left) {}
+
+  HWY_INLINE VectorOf<T> Load(const T* from) const {
+    return is_whole ? hn::LoadU(hn::ScalableTag<T>(), from) : first.Load(from);
+  }
+  HWY_INLINE void Store(VectorOf<T> v, T* to) const {
+    is_whole ? hn::StoreU(v, hn::ScalableTag<T>(), to) : first.Store(v, to);
+  }
+
+  bool is_whole;
+  FirstLanes<T> first;
+};
+
 // The part of one window that is inside the image, for one vector of channels. kSide is its height
 // and width if they are known, and 0 otherwise.
 template <typename T, int kSide>
@@ -82,7 +99,7 @@ struct Patch {
   HWY_INLINE Vector Count() const { return hn::Set(d, static_cast<T>(rows * columns)); }
 
   static constexpr hn::ScalableTag<T> d{};
-  FirstLanes<T> lanes;
+  Channels<T> lanes;
   int64_t corner, row_stride, pixel_stride;
   int64_t rows, columns;
 };
@@ -184,7 +201,7 @@ class Pooling {
     for (int64_t j = outputs.begin; j < outputs.end; ++j) {
       const Interval columns = InputsOf(width, j);
       for (int64_t c = 0; c < self.channels_; c += kLanesOf<T>) {
-        const Patch<T, kSide> patch = {FirstLanes<T>(self.channels_ - c),
+        const Patch<T, kSide> patch = {Channels<T>(self.channels_ - c),
                                        row.start + columns.begin * self.channels_ + c,
                                        self.row_stride_,
                                        self.channels_,
