@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "gradients/rule.h"
+#include "gradients/live_forward.h"
 #include "ops/control_flow.h"
 #include "ops/replay.h"
 #include "ops/rewrite.h"
@@ -10,11 +10,28 @@
 namespace tapeline {
 namespace {
 
-// A plugin's external op, such as a collective, has a gradient of its own, and so is run again.
-bool IsJournaled(const Op& op) {
-  return NumOutputs(op) > 0 && (op.def == kOp<"HostCall"> || op.def == kOp<"JournalOpen"> ||
-                                op.def == kOp<"JournalWrite"> || op.def == kOp<"JournalRead">);
-}
+bool IsJournaled(const Op& op) { return op.def->Has(kExternal) && NumOutputs(op) > 0; }
+
+// The rule of a plugin's external op, such as a collective, for results that come from a journal.
+class RuleOfOp final : public CustomRule {
+ public:
+  explicit RuleOfOp(const Op& op) : def_(op.def), attrs_(op.attrs.begin(), op.attrs.end()) {}
+
+  absl::Status Apply(const Forward& f, const Exprs& output_grads,
+                     Exprs& input_grads) const override {
+    TensorPointers inputs;
+    TensorPointers outputs;
+    for (size_t i = 0; i < f.num_inputs(); ++i) inputs.push_back(f.input(i).get());
+    for (size_t i = 0; i < f.num_outputs(); ++i) outputs.push_back(f.output(i).get());
+    const Op op{def_, inputs, attrs_};
+    return StandardRule(*def_)->custom->Apply(LiveForward(f.builder(), op, outputs).get(),
+                                              output_grads, input_grads);
+  }
+
+ private:
+  const OpDef* def_;
+  std::vector<Attr> attrs_;
+};
 
 bool HoldsJournaled(const Op& op) {
   return CannotBeUndone(op) && std::ranges::any_of(op.attrs, [](const Attr& attr) {
@@ -67,8 +84,15 @@ absl::Status Journaling::Execute(const Op& op, TensorRef* out) {
   Types types;
   TL_RETURN_IF_ERROR(InferTypes(op, types));
   const auto operands = Joined<TensorPointers>(TensorSpan{journal_.get()}, op.inputs);
-  return parent()->Execute({kOp<"JournalRead">, operands, TypeAttrs(types), op.info, op.no_grad},
-                           out);
+  const GradientRule* rule = StandardRule(*op.def);
+  const bool has_own_rule = rule && (rule->custom || rule->stops_gradients());
+  TL_RETURN_IF_ERROR(parent()->Execute(
+      {kOp<"JournalRead">, operands, TypeAttrs(types), op.info, op.no_grad || has_own_rule}, out));
+  if (!has_own_rule || !rule->custom || op.no_grad) return absl::OkStatus();
+  const TensorRefs values(out, out + types.size());
+  const Attr attrs[] = {Attr::Opaque(MakeRef<RuleOfOp>(op)), values.size()};
+  return parent()->Execute(
+      {kOp<"CustomGradient">, Joined<TensorPointers>(op.inputs, Borrow(values)), attrs}, out);
 }
 
 // The journal becomes one more operand of the op, and one more parameter of its functions.

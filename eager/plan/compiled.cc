@@ -113,10 +113,8 @@ absl::StatusOr<Plan> CompilePlan(const Backend& backend, const Function& special
 
 absl::StatusOr<Ref<const Compiled>> Compiled::Make(const Function& function,
                                                    absl::Span<const InputFacts> inputs,
-                                                   bool keeps_ranges) {
+                                                   Specialized specialized) {
   const Backend& backend = *function.backend();
-  TL_ASSIGN_OR_RETURN(Specialized specialized,
-                      SpecializeFor(backend, function, inputs, keeps_ranges));
   auto compiled = MakeRef<Compiled>();
   const auto replaces = Joined<std::vector<int>>(std::vector<int>(function.outputs().size(), -1),
                                                  specialized.written);

@@ -32,7 +32,7 @@ class Compiled final : public Object {
  public:
   static absl::StatusOr<Ref<const Compiled>> Make(const Function& function,
                                                   absl::Span<const InputFacts> inputs,
-                                                  bool keeps_ranges = false);
+                                                  Specialized specialized);
 
   const Plan& plan() const { return plan_; }
   // Symbols with the types of the function's outputs.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/container/flat_hash_map.h"
 #include "eager/plan/compiled.h"
 #include "ops/outline.h"
@@ -49,6 +50,19 @@ Key KeyOf(absl::Span<const InputFacts> inputs) {
   return key;
 }
 
+// Null if the function has no specialised form. Running it op by op then either works, or fails at
+// the right point and after the right effects.
+absl::StatusOr<Ref<const Compiled>> Compile(const Function& function,
+                                            absl::Span<const InputFacts> inputs,
+                                            bool keeps_ranges) {
+  absl::StatusOr<Specialized> specialized =
+      SpecializeFor(*function.backend(), function, inputs, keeps_ranges);
+  if (specialized.ok()) return Compiled::Make(function, inputs, *std::move(specialized));
+  if (absl::IsInternal(specialized.status()) || !IsOpFailure(specialized.status()))
+    return specialized.status();
+  return Ref<const Compiled>();
+}
+
 class PlanCache final : public Object {
  public:
   // The plan for ordinary calls, once there is one. It is never evicted.
@@ -72,21 +86,21 @@ class PlanCache final : public Object {
     entry.is_claimed = true;
     lock.unlock();
 
+    absl::Cleanup give_up_claim = [&] {
+      const std::lock_guard relock(mutex_);
+      entries_.erase(key);
+    };
     const ScopedEvent event(profile, "compile");
-    absl::StatusOr<Ref<const Compiled>> compiled = Compiled::Make(function, inputs, keeps_ranges);
-    lock.lock();
-    const auto found = entries_.find(key);
-    if (!compiled.ok()) {
-      // Running op by op either works, or fails at the right point and after the right effects.
-      if (!absl::IsInternal(compiled.status()) && !absl::IsResourceExhausted(compiled.status())) {
-        return Ref<const Compiled>();
-      }
-      if (found != entries_.end()) entries_.erase(found);
-    } else if (is_ordinary && !ordinary_owner_) {
-      ordinary_owner_ = *compiled;
-      ordinary_.store(compiled->get(), std::memory_order_release);
+    TL_ASSIGN_OR_RETURN(const Ref<const Compiled> compiled,
+                        Compile(function, inputs, keeps_ranges));
+    std::move(give_up_claim).Cancel();
+    const std::lock_guard relock(mutex_);
+    if (const auto found = entries_.find(key); found != entries_.end())
+      found->second.compiled = compiled;
+    if (is_ordinary && !ordinary_owner_) {
+      ordinary_owner_ = compiled;
+      ordinary_.store(compiled.get(), std::memory_order_release);
     }
-    if (compiled.ok() && found != entries_.end()) found->second.compiled = *compiled;
     return compiled;
   }
 

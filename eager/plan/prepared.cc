@@ -26,6 +26,8 @@ bool Overlap(const void* a, const Tensor& a_type, const void* b, const Tensor& b
 absl::StatusOr<std::unique_ptr<Prepared>> Prepared::Make(EagerContext& context,
                                                          const Function& function,
                                                          TensorSpan examples) {
+  if (!function.backend())
+    return FailedPrecondition("function '", function.name(), "' has no backend");
   auto prepared = std::make_unique<Prepared>();
   TL_ASSIGN_OR_RETURN(prepared->operands_, BindArguments(context, function, examples));
   TL_RETURN_IF_ERROR(function.CheckInputs(Borrow(prepared->operands_)));
@@ -40,9 +42,12 @@ absl::StatusOr<std::unique_ptr<Prepared>> Prepared::Make(EagerContext& context,
   }
   prepared->context_ = Share(&context);
   prepared->function_ = Share(&function);
+  const std::vector<InputFacts> inputs =
+      FactsOf(function, Borrow(prepared->operands_), /*by_layout=*/false);
+  TL_ASSIGN_OR_RETURN(Specialized specialized,
+                      SpecializeFor(*function.backend(), function, inputs));
   TL_ASSIGN_OR_RETURN(prepared->compiled_,
-                      Compiled::Make(function, FactsOf(function, Borrow(prepared->operands_),
-                                                       /*by_layout=*/false)));
+                      Compiled::Make(function, inputs, std::move(specialized)));
   TL_RETURN_IF_ERROR(prepared->Reserve());
   return prepared;
 }
