@@ -71,4 +71,14 @@ CheckedFunction HostFunction(tl_checked_function function, void* user_data) {
   };
 }
 
+HookPoint ToPoint(tl_hook_function hook, const Ref<const SharedUserData>& user_data) {
+  if (!hook) return nullptr;
+  return [hook, user_data](const Function& function) -> absl::StatusOr<FunctionRef> {
+    tl_function* result = nullptr;
+    TL_RETURN_IF_ERROR(Import(hook(user_data->data.get(), Wrap(&function), &result)));
+    if (!result) return InvalidArgument("the hook gave no function");
+    return FunctionRef::Adopt(Unwrap(result));
+  };
+}
+
 }  // namespace tapeline

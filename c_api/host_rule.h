@@ -4,7 +4,9 @@
 #include "c_api/handles.h"
 #include "gradients/check.h"
 #include "gradients/rule.h"
+#include "tapeline/program.h"
 #include "tapeline/tape.h"
+#include "tracing/hooks.h"
 
 namespace tapeline {
 
@@ -15,5 +17,8 @@ inline Ref<const CustomRule> HostRule(tl_gradient_function function, UserData us
 }
 
 CheckedFunction HostFunction(tl_checked_function function, void* user_data);
+
+// Empty if `hook` is null.
+HookPoint ToPoint(tl_hook_function hook, const Ref<const SharedUserData>& user_data);
 
 }  // namespace tapeline

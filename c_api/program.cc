@@ -1,5 +1,6 @@
 #include "tapeline/program.h"
 
+#include "c_api/host_rule.h"
 #include "c_api/op_handle.h"
 #include "tracing/hooks.h"
 
@@ -7,16 +8,6 @@ namespace tapeline {
 namespace {
 
 using KeptOps = std::vector<const OpDef*>;
-
-HookPoint ToPoint(tl_hook_function hook, const Ref<const SharedUserData>& user_data) {
-  if (!hook) return nullptr;
-  return [hook, user_data](const Function& function) -> absl::StatusOr<FunctionRef> {
-    tl_function* result = nullptr;
-    TL_RETURN_IF_ERROR(Import(hook(user_data->data.get(), Wrap(&function), &result)));
-    if (!result) return InvalidArgument("the hook gave no function");
-    return FunctionRef::Adopt(Unwrap(result));
-  };
-}
 
 tl_status* DecomposePoint(void* keep, tl_function* function, tl_function** out) {
   return Guard(out, [&]() -> absl::Status {

@@ -1,10 +1,12 @@
 #include "tapeline/trace_cache.h"
 
+#include <algorithm>
 #include <atomic>
 #include <bit>
 
 #include "absl/cleanup/cleanup.h"
 #include "c_api/handles.h"
+#include "c_api/host_rule.h"
 #include "core/backends.h"
 #include "tracing/cached_call.h"
 
@@ -66,16 +68,14 @@ tl_status* AddText(tl_trace_call* call, Key::Kind kind, const char* text, size_t
   });
 }
 
-absl::Status RunBody(tl_trace_body body, void* user_data, Context& context, TensorSpan inputs,
+absl::Status RunBody(tl_body_function body, void* user_data, Context& context, TensorSpan inputs,
                      absl::Span<TensorRef> out) {
   const auto pool = MakeRef<Pool>(context);
   std::vector<tl_tensor*> outputs(out.size());
   TL_RETURN_IF_ERROR(Import(
       body(user_data, Wrap(pool.get()), Wrap(inputs), inputs.size(), outputs.data(), out.size())));
-  for (size_t i = 0; i < out.size(); ++i) {
-    if (!outputs[i]) return InvalidArgument("the traced body did not set output ", i);
-    TL_ASSIGN_OR_RETURN(out[i], ValueOf(context, *Unwrap(outputs[i])));
-  }
+  TL_ASSIGN_OR_RETURN(TensorRefs results, TakeOutputs(context, outputs));
+  std::ranges::move(results, out.begin());
   return absl::OkStatus();
 }
 
@@ -87,7 +87,9 @@ using namespace tapeline;
 tl_status* tl_trace_cache_new(const tl_trace_cache_options* options, tl_trace_cache** out) {
   return Guard(out, [&]() -> absl::Status {
     TL_ASSIGN_OR_RETURN(const tl_trace_cache_options given, ReadOptions(options));
+    UserData owned(given.user_data, given.destructor);
     TL_ASSIGN_OR_RETURN(TraceCacheOptions translated, Translate(given));
+    translated.rewrite = ToPoint(given.rewrite, MakeRef<SharedUserData>(std::move(owned)));
     *out = WrapAs<tl_trace_cache>(new TraceCache(std::move(translated)));
     return absl::OkStatus();
   });
@@ -186,7 +188,7 @@ tl_status* tl_trace_call_add_name(tl_trace_call* call, const char* name, size_t 
 }
 
 tl_status* tl_trace_cache_call(tl_trace_cache* cache, tl_context* ctx, tl_trace_call* call,
-                               tl_trace_body body, void* user_data, tl_tensor** outputs,
+                               tl_body_function body, void* user_data, tl_tensor** outputs,
                                size_t num_outputs) {
   return Guard(outputs, num_outputs, [&]() -> absl::Status {
     TL_REQUIRE(cache);

@@ -109,6 +109,8 @@ absl::StatusOr<bool> CachedCall::Run(absl::Span<TensorRef> out) {
   if (!absl::IsAborted(status)) return status;
   std::ranges::fill(out, nullptr);
   aborted_.push_back(&trace);
+  // Without branches there is no other path to record.
+  runs_eagerly_ = trace.path.empty();
   return false;
 }
 
@@ -163,6 +165,8 @@ absl::Status CachedCall::Finish(TensorSpan outputs, Ref<Object> host_data, absl:
   } else if (!trace->function || is_known_path) {
     cache_->Add(nullptr, "an op failed, and the function went on. A call like that runs eagerly.");
   } else {
+    TL_ASSIGN_OR_RETURN(trace->function,
+                        ApplyPoint(cache_->options().rewrite, "rewrite", *trace->function));
     trace->path = recorder_->path();
     trace->captures.assign(captures().begin(), captures().end());
     trace->capture_names = std::move(capture_names_);

@@ -21,21 +21,6 @@ std::string Signature(const Function& function) {
                       DescribeTypes(function.outputs()), ")");
 }
 
-absl::StatusOr<FunctionRef> ApplyPoint(const HookPoint& point, const char* name,
-                                       const Function& function) {
-  if (!point) return Share(&function);
-  TL_ASSIGN_OR_RETURN(FunctionRef result, point(function));
-  const auto same = [](const Tensor* a, const Tensor* b) {
-    return a->type() == b->type() && a->is_variable() == b->is_variable();
-  };
-  if (std::ranges::equal(Parameters(function), Parameters(*result), same) &&
-      std::ranges::equal(function.outputs(), result->outputs(), same)) {
-    return result;
-  }
-  return InvalidArgument("the hook's ", name, " changed the signature of '", function.name(),
-                         "' from ", Signature(function), " to ", Signature(*result));
-}
-
 struct AfterBackward final : JointHook {
   explicit AfterBackward(HookPoint given) : point(std::move(given)) {}
   absl::StatusOr<FunctionRef> Apply(const Function& joint) const override {
@@ -56,6 +41,21 @@ absl::StatusOr<FunctionRef> ClosedSource(const Function& function) {
 }
 
 }  // namespace
+
+absl::StatusOr<FunctionRef> ApplyPoint(const HookPoint& point, const char* name,
+                                       const Function& function) {
+  if (!point) return Share(&function);
+  TL_ASSIGN_OR_RETURN(FunctionRef result, point(function));
+  const auto same = [](const Tensor* a, const Tensor* b) {
+    return a->type() == b->type() && a->is_variable() == b->is_variable();
+  };
+  if (std::ranges::equal(Parameters(function), Parameters(*result), same) &&
+      std::ranges::equal(function.outputs(), result->outputs(), same)) {
+    return result;
+  }
+  return InvalidArgument("the hook's ", name, " changed the signature of '", function.name(),
+                         "' from ", Signature(function), " to ", Signature(*result));
+}
 
 absl::StatusOr<FunctionRef> WithHook(const Function& function, const ProgramHook& hook) {
   TL_ASSIGN_OR_RETURN(FunctionRef training, ClosedSource(function));

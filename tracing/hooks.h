@@ -17,6 +17,10 @@ struct ProgramHook {
   HookPoint after_infer;
 };
 
+// What the point called `name` makes of the function, which must keep its signature.
+absl::StatusOr<FunctionRef> ApplyPoint(const HookPoint& point, const char* name,
+                                       const Function& function);
+
 // A function whose ops are the inference program's, and which is differentiated as the hooks say.
 absl::StatusOr<FunctionRef> WithHook(const Function& function, const ProgramHook& hook);
 

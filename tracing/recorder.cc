@@ -54,6 +54,12 @@ absl::Status Recorder::Execute(const Op& op, TensorRef* out) {
 
 void Recorder::Record(const Op& op, const TensorRef* results) {
   Ref<Tracer> tracer = std::move(tracer_);
+  if (!CanStillFallBack(op)) {
+    Survives(Unimplemented(
+        "a host call with results cannot be undone, so it cannot share a trace with a branch on a "
+        "tensor's value, or come before the end of a scope."));
+    return;
+  }
   const TensorPointers inputs = Symbols(op.inputs);
   Op recorded = op;
   recorded.inputs = inputs;
@@ -68,6 +74,18 @@ void Recorder::Record(const Op& op, const TensorRef* results) {
     symbols_[results[i]->id()] = std::move(symbols[i]);
   }
   tracer_ = std::move(tracer);
+}
+
+bool Recorder::CanStillFallBack(const Op& op) {
+  // A scope with neither a name nor an unwinding function leaves its exit to the host.
+  if (op.def == kOp<"ScopeEnter"> && op.attr(0).is_none() && op.attr(1).is_none()) {
+    ++open_host_scopes_;
+  }
+  if (op.def == kOp<"ScopeExit"> && !op.attr(0).as_bool() && open_host_scopes_ > 0) {
+    --open_host_scopes_;
+  }
+  has_lasting_effect_ |= CannotBeUndone(op);
+  return !has_lasting_effect_ || (path_.empty() && open_host_scopes_ == 0);
 }
 
 TensorPointers Recorder::Symbols(TensorSpan tensors) const {

@@ -41,6 +41,8 @@ class Recorder final : public Context {
 
  private:
   void Record(const Op& op, const TensorRef* results);
+  // Gives false if the op would leave the trace unable to start over as the host function.
+  bool CanStillFallBack(const Op& op);
   TensorPointers Symbols(TensorSpan tensors) const;
   // Gives whether `status` is OK, and breaks if it is not.
   bool Survives(const absl::Status& status);
@@ -50,6 +52,8 @@ class Recorder final : public Context {
   bool closed_ = false;
   absl::flat_hash_map<uint64_t, TensorRef> symbols_;  // by the id of the real tensor
   std::vector<bool> path_;
+  bool has_lasting_effect_ = false;
+  int open_host_scopes_ = 0;
   std::string break_reason_;
 };
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/function.h"
+#include "tracing/hooks.h"
 #include "tracing/key.h"
 
 namespace tapeline {
@@ -62,6 +63,7 @@ struct TraceCacheOptions {
   bool fullgraph = false;
   size_t max_traces = 64;
   size_t max_paths = 16;
+  HookPoint rewrite;  // of each new trace; may be empty
 };
 
 class TraceCache final : public Object {

@@ -8,6 +8,8 @@
 #define TAPELINE_TRACE_CACHE_H_
 
 #include "tapeline/base.h"
+#include "tapeline/control.h"
+#include "tapeline/program.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -29,6 +31,11 @@ typedef struct tl_trace_cache_options {
    * on spends at most a fiftieth of the time on new ones. */
   int32_t max_traces;
   int32_t max_paths; /* the most paths for one key, past which it breaks; 0 means 16 */
+  /* Unless it is NULL, each new trace is replaced by what this gives for it, as
+   * tl_function_with_hook might. */
+  tl_hook_function rewrite;
+  void* user_data;
+  tl_destructor destructor;
 } tl_trace_cache_options;
 
 /* `options` may be NULL. */
@@ -68,16 +75,13 @@ tl_status* tl_trace_call_add_group(tl_trace_call* call, uint16_t tag, size_t cou
 /* Names the next item, as a keyword or a field does. It is not an item of a group's count. */
 tl_status* tl_trace_call_add_name(tl_trace_call* call, const char* name, size_t size);
 
-/* Sets every output, with operations sent to `ctx`, a pool. `inputs` stand for the call's tensors,
- * in order. Other tensors that it uses are constants of the trace. */
-typedef tl_status* (*tl_trace_body)(void* user_data, tl_context* ctx, tl_tensor* const* inputs,
-                                    size_t num_inputs, tl_tensor** outputs, size_t num_outputs);
-
-/* Gives the body's outputs, from a trace if there is one that fits. The backend, the no-grad state
- * and the default float type are added to the key. In a trace or a recording, and while another
- * thread records or compiles this key, it just runs the body. `call` is left as it was. */
+/* Gives the body's outputs, from a trace if there is one that fits. The body's inputs stand for the
+ * call's tensors, in order; other tensors and variables that it uses are fixed in the trace. The
+ * backend, the no-grad state and the default float type are added to the key. In a trace or a
+ * recording, and while another thread records or compiles this key, this just runs the body. `call`
+ * is left as it was. */
 tl_status* tl_trace_cache_call(tl_trace_cache* cache, tl_context* ctx, tl_trace_call* call,
-                               tl_trace_body body, void* user_data, tl_tensor** outputs,
+                               tl_body_function body, void* user_data, tl_tensor** outputs,
                                size_t num_outputs);
 
 /* The next three calls are for a body, whether or not it is being recorded.
