@@ -33,7 +33,7 @@ def time_run(run: catalogue.Run) -> str:
         function, arguments, _ = ways.trace(ctx, [run.program], [inputs], backend)
         times.append(microseconds(partial(ctx.call, function, arguments)))
     line = "".join(f"{time:10,.0f}" for time in times)
-    if callable(run.case.reference):
+    if isinstance(run.case, Case) and callable(run.case.reference):
         reference = microseconds(partial(run.case.reference, *run.arrays, **run.attrs))
         line += f"{reference:10,.0f}{reference / times[0]:8.1f}x"
     return f"{line:{10 * len(times) + 19}}  {run.description}"

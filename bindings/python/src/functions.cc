@@ -1,15 +1,16 @@
 #include "bindings/python/src/functions.h"
 
 #include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
 #include <optional>
 #include <vector>
 
-#include "bindings/python/src/scope.h"
-#include "bindings/python/src/tensor.h"
-
 namespace tapeline::python {
+
+bool has_run_functions = false;
+
 namespace {
 
 const char* Locate(void* file, int32_t* line) {
@@ -19,26 +20,29 @@ const char* Locate(void* file, int32_t* line) {
   return failure || text.empty() ? nullptr : text.c_str();
 }
 
-Scope NewTracer(const char* backend, const char* name) {
-  auto tracer = Acquire<OwnedContext>(
-      [&](auto out) { return tl_tracer_new(CurrentContext(), backend, name, out); });
-  Check(tl_tracer_set_locator(tracer.get(), Locate, new std::string,
-                              [](void* file) { delete static_cast<std::string*>(file); }));
-  return Scope(std::move(tracer));
+const char* OrNull(const std::optional<std::string>& text) {
+  return text ? text->c_str() : nullptr;
 }
 
-nb::object AddParameter(const Scope& tracer, const char* name, nb::handle dtype,
-                        const std::optional<std::vector<int64_t>>& dims, bool is_variable) {
+Scope WithLocations(Scope tracer) {
+  Check(tl_tracer_set_locator(tracer.context(), Locate, new std::string,
+                              [](void* file) { delete static_cast<std::string*>(file); }));
+  return tracer;
+}
+
+nb::object AddParameter(const Scope& tracer, const std::optional<std::string>& name,
+                        nb::handle dtype, const std::optional<std::vector<int64_t>>& dims,
+                        bool is_variable) {
   const int64_t* data = dims ? dims->data() : nullptr;
   const int32_t rank = dims ? static_cast<int32_t>(dims->size()) : TL_UNKNOWN_RANK;
   const tl_dtype type = ToDType(dtype);
   if (!is_variable) {
     return MakeTensor([&](auto out) {
-      return tl_tracer_add_parameter(tracer.context(), name, type, data, rank, out);
+      return tl_tracer_add_parameter(tracer.context(), OrNull(name), type, data, rank, out);
     });
   }
   const auto variable = Acquire<OwnedVariable>([&](auto out) {
-    return tl_tracer_add_variable(tracer.context(), name, type, data, rank, out);
+    return tl_tracer_add_variable(tracer.context(), OrNull(name), type, data, rank, out);
   });
   return ShareTensor(tl_variable_handle(variable.get()));
 }
@@ -50,24 +54,55 @@ FunctionHandle Finalize(const Scope& tracer, nb::handle outputs) {
   })};
 }
 
+template <auto kCall>
 nb::list Call(const FunctionHandle& function, nb::handle inputs) {
-  const Handles handles(inputs);
-  Buffer<tl_tensor*> results(tl_function_num_outputs(function.handle.get()));
-  tl_context* const context = CurrentContext();
-  if (Recording* recording = CurrentRecording()) recording->may_run_long = true;
-  CheckUnlocked([&] {
-    return tl_function_call(context, function.handle.get(), handles.data(), handles.size(),
-                            results.data(), results.size());
+  const Handles in(inputs);
+  return RunLong(function.num_outputs(), [&](tl_context* context, tl_tensor** out, size_t room) {
+    return kCall(context, function.get(), in.data(), in.size(), out, room);
   });
-  return NewTensors(results.data(), results.size());
+}
+
+template <size_t kPoint>
+tl_status* RunPoint(void* points, tl_function* function, tl_function** out) {
+  return Rewrite(PyTuple_GET_ITEM(static_cast<PyObject*>(points), kPoint), function, out);
+}
+
+FunctionHandle WithHook(const FunctionHandle& function, nb::handle before_backward,
+                        nb::handle after_backward, nb::handle after_infer) {
+  const tl_program_hook hook{
+      sizeof(hook),
+      RunPoint<0>,
+      RunPoint<1>,
+      RunPoint<2>,
+      nb::make_tuple(before_backward, after_backward, after_infer).release().ptr(),
+      ReleaseObject};
+  return {Acquire<OwnedFunction>(
+      [&](auto out) { return tl_function_with_hook(function.get(), &hook, out); })};
+}
+
+FunctionHandle Decompose(const FunctionHandle& function, const std::vector<std::string>& keep) {
+  Buffer<const char*> names;
+  for (const std::string& name : keep) names.push_back(name.c_str());
+  return {Acquire<OwnedFunction>([&](auto out) {
+    return tl_function_decompose(function.get(), names.data(), names.size(), out);
+  })};
+}
+
+nb::tuple Program(const FunctionHandle& function) {
+  tl_function *forward = nullptr, *backward = nullptr, *inference = nullptr;
+  CheckUnlocked(
+      [&] { return tl_function_program(function.get(), &forward, &backward, &inference); });
+  return nb::make_tuple(FunctionHandle{OwnedFunction(forward)},
+                        FunctionHandle{OwnedFunction(backward)},
+                        FunctionHandle{OwnedFunction(inference)});
 }
 
 nb::str Print(const FunctionHandle& function, const char* stage, nb::handle inputs) {
   const Handles handles(inputs);
   tl_text* text = nullptr;
   CheckUnlocked([&] {
-    return tl_function_print(function.handle.get(), stage,
-                             handles.empty() ? nullptr : handles.data(), handles.size(), &text);
+    return tl_function_print(function.get(), stage, handles.empty() ? nullptr : handles.data(),
+                             handles.size(), &text);
   });
   return TakeText(text);
 }
@@ -76,7 +111,7 @@ nb::str Print(const FunctionHandle& function, const char* stage, nb::handle inpu
 template <auto kItem>
 nb::list List(const FunctionHandle& function) {
   nb::list items;
-  while (auto* item = kItem(function.handle.get(), items.size())) {
+  while (auto* item = kItem(function.get(), items.size())) {
     if constexpr (std::is_same_v<decltype(item), tl_tensor*>) {
       items.append(ShareTensor(item));
     } else {
@@ -88,17 +123,39 @@ nb::list List(const FunctionHandle& function) {
 
 }  // namespace
 
+tl_status* Rewrite(void* callable, tl_function* function, tl_function** out) {
+  return Callback([&] {
+    // The rewriting is no part of whatever trace or tape happened to need it.
+    const Entered entered(eager_context);
+    entered.scope().Detach();
+    const nb::object rewritten = nb::handle(static_cast<PyObject*>(callable))(
+        FunctionHandle{OwnedFunction(tl_function_retain(function))});
+    *out = tl_function_retain(nb::cast<const FunctionHandle&>(rewritten).get());
+  });
+}
+
 void BindFunctions(nb::module_& module) {
   nb::class_<FunctionHandle>(module, "FunctionHandle")
-      .def("call", Call)
+      .def("call", Call<tl_function_call>)
+      .def("replay", Call<tl_function_replay>)
+      .def("with_hook", WithHook)
+      .def("decompose", Decompose)
+      .def("program", Program)
       .def("print", Print)
-      .def("name", [](const FunctionHandle& f) { return tl_function_name(f.handle.get()); })
-      .def("backend", [](const FunctionHandle& f) { return tl_function_backend(f.handle.get()); })
+      .def("name", [](const FunctionHandle& f) { return tl_function_name(f.get()); })
+      .def("backend", [](const FunctionHandle& f) { return tl_function_backend(f.get()); })
       .def("op_types", List<tl_function_op_type>)
       .def("parameter_names", List<tl_function_parameter_name>)
       .def("parameters", List<tl_function_parameter>)
       .def("outputs", List<tl_function_output>);
-  module.def("tracer_scope", NewTracer, nb::arg().none(), nb::arg());
+  module.def(
+      "tracer_scope",
+      [](const std::optional<std::string>& backend, const char* name) {
+        return WithLocations(Scope::Over(tl_tracer_new, OrNull(backend), name));
+      },
+      nb::arg().none(), nb::arg());
+  module.def("body_tracer_scope",
+             [](const char* name) { return WithLocations(Scope::Over(tl_body_tracer_new, name)); });
   module.def("add_parameter", AddParameter, nb::arg(), nb::arg().none(), nb::arg(),
              nb::arg().none(), nb::arg());
   module.def("finalize", Finalize);

@@ -1,6 +1,5 @@
 // Tapes and custom gradients.
-#include "bindings/python/src/scope.h"
-#include "bindings/python/src/tensor.h"
+#include "bindings/python/src/functions.h"
 #include "bindings/python/src/tree.h"
 
 namespace tapeline::python {
@@ -15,8 +14,7 @@ Scope NewTape(bool persistent, bool watch_variables) {
   options.struct_size = sizeof(options);
   options.persistent = persistent;
   options.watch_variables = watch_variables;
-  Scope tape(Acquire<OwnedContext>(
-      [&](auto out) { return tl_tape_new(CurrentContext(), &options, out); }));
+  Scope tape = Scope::Over(tl_tape_new, &options);
   tape.set_taped();
   return tape;
 }
@@ -70,11 +68,13 @@ nb::object Gradient(const Scope& tape, nb::handle targets, nb::handle weights, n
     if (IsFloatTensor(leaf.ptr())) handles.push_back(HandleOf(leaf.ptr()));
   }
   Buffer<tl_tensor*, 16> results(handles.size());
-  CheckUnlocked([&] {
+  const auto compute = [&] {
     return tl_tape_gradient(tape.context(), target_handles.data(),
                             weight_handles.empty() ? nullptr : weight_handles.data(),
                             target_handles.size(), handles.data(), handles.size(), results.data());
-  });
+  };
+  // Watching for Ctrl-C takes system calls, which would show in the time of a small gradient.
+  has_run_functions ? CheckInterruptibly(compute) : CheckUnlocked(compute);
   const nb::list gradients = NewTensors(results.data(), results.size());
   size_t next = 0;
   return MapLeaves(sources, [&](PyObject* leaf) -> nb::object {
@@ -83,24 +83,6 @@ nb::object Gradient(const Scope& tape, nb::handle targets, nb::handle weights, n
     if (!gradient.is_none()) return gradient;
     return MakeTensor(
         [&](auto out) { return tl_zeros_like(CurrentContext(), HandleOf(leaf), out); });
-  });
-}
-
-// Calls a rule as rule(inputs, outputs, output_grads), which gives a tensor or None for each input.
-tl_status* ApplyRule(void* rule, tl_context* pool, const tl_op* forward, tl_tensor* const* outputs,
-                     tl_tensor* const* output_grads, size_t num_outputs, tl_tensor** input_grads) {
-  return Callback([&] {
-    const Entered entered(tl_context_parent(pool));
-    nb::list inputs;
-    while (tl_tensor* input = tl_op_input(forward, inputs.size()))
-      inputs.append(ShareTensor(input));
-    const Handles gradients(nb::handle(static_cast<PyObject*>(rule))(
-        inputs, ShareTensors(outputs, num_outputs), ShareTensors(output_grads, num_outputs)));
-    for (size_t i = 0; i < std::min(gradients.size(), tl_op_num_inputs(forward)); ++i) {
-      if (!gradients[i]) continue;
-      input_grads[i] = Snapshot(gradients[i]).release();
-      Check(tl_pool_adopt(pool, input_grads[i]));
-    }
   });
 }
 
@@ -116,6 +98,28 @@ nb::list CustomGradient(nb::handle inputs, nb::handle values, nb::object rule) {
 }
 
 }  // namespace
+
+void GiveToPool(nb::handle tensors, tl_context* pool, tl_tensor** outputs, size_t num_outputs) {
+  const Handles handles(tensors);
+  for (size_t i = 0; i < std::min(handles.size(), num_outputs); ++i) {
+    if (!handles[i]) continue;
+    outputs[i] = Snapshot(handles[i]).release();
+    Check(tl_pool_adopt(pool, outputs[i]));
+  }
+}
+
+tl_status* ApplyRule(void* rule, tl_context* pool, const tl_op* forward, tl_tensor* const* outputs,
+                     tl_tensor* const* output_grads, size_t num_outputs, tl_tensor** input_grads) {
+  return Callback([&] {
+    const Entered entered(tl_context_parent(pool));
+    nb::list inputs;
+    while (tl_tensor* input = tl_op_input(forward, inputs.size()))
+      inputs.append(ShareTensor(input));
+    const nb::object gradients = nb::handle(static_cast<PyObject*>(rule))(
+        inputs, ShareTensors(outputs, num_outputs), ShareTensors(output_grads, num_outputs));
+    GiveToPool(gradients, pool, input_grads, inputs.size());
+  });
+}
 
 void BindGradients(nb::module_& module) {
   module.def("tape_scope", NewTape);

@@ -8,8 +8,7 @@
 #include <unordered_set>
 
 #include "bindings/python/src/call_key.h"
-#include "bindings/python/src/scope.h"
-#include "bindings/python/src/tensor.h"
+#include "bindings/python/src/functions.h"
 
 namespace tapeline::python {
 namespace {
@@ -18,9 +17,11 @@ using OwnedCache = std::unique_ptr<tl_trace_cache, Releaser<tl_trace_cache_relea
 using OwnedCall = std::unique_ptr<tl_trace_call, Releaser<tl_trace_call_release>>;
 using Clock = std::chrono::steady_clock;
 
-// A trace's first runs are timed, without the GIL. If any is this quick, later ones keep the GIL.
+// A trace's first runs are timed. If any is this quick, later ones keep the GIL; and if any is
+// under the second bound, they are left to finish after Ctrl-C, which saves three system calls.
 constexpr int kTimedRuns = 8;
 constexpr auto kShortRun = std::chrono::microseconds(20);
+constexpr auto kBearableRun = std::chrono::milliseconds(5);
 
 struct Cache;
 
@@ -41,12 +42,13 @@ struct GuardedTrace {
   size_t num_outputs;
   ResultBuilder result;
   bool has_python_rule = false;
-  bool is_long = true;
+  Clock::duration quickest_run = Clock::duration::max();
   int runs_to_time = kTimedRuns;
 };
 
 struct Cache {
   nb::object function;
+  nb::object rewrite;  // of each trace, or None
   // Known here so that the garbage collector can see what they refer to. They leave the set as
   // `handle` goes, so it comes first.
   std::unordered_set<GuardedTrace*> traces;
@@ -128,12 +130,16 @@ class JitCall {
     bool ran = false;
     const bool is_timed = trace.runs_to_time > 0;
     const Clock::time_point began = is_timed ? Clock::now() : Clock::time_point();
-    CheckUnlocked([&] { return tl_trace_call_run(call_, outputs.data(), outputs.size(), &ran); },
-                  trace.is_long);
+    const auto run = [&] { return tl_trace_call_run(call_, outputs.data(), outputs.size(), &ran); };
+    if (trace.quickest_run > kBearableRun) {
+      CheckInterruptibly(run);
+    } else {
+      CheckUnlocked(run, trace.quickest_run > kShortRun);
+    }
     if (!ran) return false;
     if (is_timed) {
-      trace.is_long &= Clock::now() - began > kShortRun;
-      trace.runs_to_time = trace.is_long ? trace.runs_to_time - 1 : 0;
+      trace.quickest_run = std::min(trace.quickest_run, Clock::now() - began);
+      --trace.runs_to_time;
     }
     try {
       for (tl_tensor*& output : outputs) {
@@ -226,10 +232,10 @@ PyObject* CallJit(PyObject* self, PyObject* const* args, size_t flags, PyObject*
 PyObject* NewJit(PyTypeObject* type, PyObject* args, PyObject*) {
   tl_trace_cache_options options{};
   options.struct_size = sizeof(options);
-  PyObject *function = nullptr, *names = nullptr;
+  PyObject *function = nullptr, *names = nullptr, *rewrite = nullptr;
   int fullgraph = 0;
-  if (!PyArg_ParseTuple(args, "OsO!zp", &function, &options.name, &PyTuple_Type, &names,
-                        &options.backend, &fullgraph)) {
+  if (!PyArg_ParseTuple(args, "OsO!zpO", &function, &options.name, &PyTuple_Type, &names,
+                        &options.backend, &fullgraph, &rewrite)) {
     return nullptr;
   }
   return Slot([&] {
@@ -239,11 +245,13 @@ PyObject* NewJit(PyTypeObject* type, PyObject* args, PyObject*) {
     options.parameter_names = texts.data();
     options.num_parameter_names = texts.size();
     options.fullgraph = fullgraph;
+    options.rewrite = rewrite == Py_None ? nullptr : Rewrite;
+    options.user_data = rewrite;
     auto handle = Acquire<OwnedCache>([&](auto out) { return tl_trace_cache_new(&options, out); });
     nb::object self = NewCallable(type);
     auto* object = reinterpret_cast<JitObject*>(self.ptr());
     object->vectorcall = CallJit;
-    object->cache = new Cache{nb::borrow(function), {}, std::move(handle)};
+    object->cache = new Cache{nb::borrow(function), nb::borrow(rewrite), {}, std::move(handle)};
     return self;
   });
 }
@@ -253,6 +261,7 @@ int Traverse(PyObject* self, visitproc visit, void* arg) {
   const Cache* cache = reinterpret_cast<JitObject*>(self)->cache;
   if (!cache) return 0;
   Py_VISIT(cache->function.ptr());
+  Py_VISIT(cache->rewrite.ptr());
   for (const GuardedTrace* trace : cache->traces) Py_VISIT(trace->plan.ptr());
   return cache->identities.Traverse(visit, arg);
 }

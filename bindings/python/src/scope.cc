@@ -7,6 +7,8 @@
 namespace tapeline::python {
 
 tl_context* eager_context = nullptr;
+tl_context* main_thread_context = nullptr;
+pthread_t main_thread;
 size_t open_scopes = 0;
 
 namespace {
@@ -78,7 +80,7 @@ void Scope::Exit(nb::handle self) {
 
 Entered::Entered(tl_context* context, std::shared_ptr<Recording> recording)
     : scope_(nb::cast(Scope(OwnedContext(tl_context_retain(context)), std::move(recording)))) {
-  nb::inst_ptr<Scope>(scope_)->set_taped();  // nothing is known of what lies under it
+  scope().set_taped();  // nothing is known of what lies under it
   Scope::Enter(scope_);
 }
 
@@ -110,15 +112,16 @@ void BreakHere(const char* reason) {
 
 void BindScope(nb::module_& module) {
   Check(tl_eager_new(nullptr, &eager_context));
+  Check(tl_eager_new(nullptr, &main_thread_context));
+  main_thread =
+      nb::cast<pthread_t>(nb::module_::import_("threading").attr("main_thread")().attr("ident"));
+  pthread_atfork(nullptr, nullptr, [] { main_thread = pthread_self(); });
   innermost_variable = Steal(PyContextVar_New("tapeline.scope", nullptr)).release().ptr();
 
   nb::class_<Scope>(module, "Scope")
       .def("__enter__", Scope::Enter)
       .def("__exit__", [](nb::handle self, const nb::args&) { Scope::Exit(self); });
-  module.def("no_grad_scope", [] {
-    return Scope(
-        Acquire<OwnedContext>([](auto out) { return tl_no_grad_new(CurrentContext(), out); }));
-  });
+  module.def("no_grad_scope", [] { return Scope::Over(tl_no_grad_new); });
   module.def("break_here", BreakHere);
   module.def("break_recording", [](const std::string& reason) {
     if (const Recording* recording = CurrentRecording()) Break(*recording, reason);

@@ -2,6 +2,8 @@
 // its own, and `with` blocks change it.
 #pragma once
 
+#include <pthread.h>
+
 #include <memory>
 #include <string>
 #include <vector>
@@ -24,6 +26,10 @@ class Scope {
   // `context` was made on top of the current one. Without `recording`, the current one goes on.
   explicit Scope(OwnedContext context, std::shared_ptr<Recording> recording = nullptr);
 
+  // A scope for the context that make(current context, arguments..., out) gives.
+  template <typename Make, typename... Arguments>
+  static Scope Over(Make make, Arguments... arguments);
+
   // The innermost open scope of this thread and task, or null.
   static Scope* Current();
   static void Enter(nb::handle scope);
@@ -35,6 +41,11 @@ class Scope {
   // Whether a tape may see the operations.
   bool is_taped() const { return is_taped_; }
   void set_taped() { is_taped_ = true; }
+  // For code that the library calls on real tensors, outside any tape or recording.
+  void Detach() {
+    is_taped_ = false;
+    recording_ = nullptr;
+  }
 
  private:
   OwnedContext context_;
@@ -52,16 +63,29 @@ class Entered {
   Entered& operator=(const Entered&) = delete;
   ~Entered();
 
+  Scope& scope() const { return *nb::inst_ptr<Scope>(scope_); }
+
  private:
   nb::object scope_;
 };
 
+// The main thread has an eager context of its own, so that Ctrl-C cancels no other thread's calls.
 extern tl_context* eager_context;
+extern tl_context* main_thread_context;
+extern pthread_t main_thread;
 extern size_t open_scopes;  // in all threads
 
+inline bool IsMainThread() { return pthread_equal(pthread_self(), main_thread); }
+
 inline tl_context* CurrentContext() {
-  const Scope* scope = open_scopes > 0 ? Scope::Current() : nullptr;
-  return scope ? scope->context() : eager_context;
+  if (const Scope* scope = open_scopes > 0 ? Scope::Current() : nullptr) return scope->context();
+  return IsMainThread() ? main_thread_context : eager_context;
+}
+
+template <typename Make, typename... Arguments>
+Scope Scope::Over(Make make, Arguments... arguments) {
+  return Scope(
+      Acquire<OwnedContext>([&](auto out) { return make(CurrentContext(), arguments..., out); }));
 }
 
 inline Recording* CurrentRecording() {

@@ -25,6 +25,7 @@ nb::str Decode(const char* text, size_t size) {
 void RaiseStatus(tl_status* status) {
   const std::unique_ptr<tl_status, Releaser<tl_status_release>> owner(status);
   const char* message = tl_status_message(status);
+  if (tl_status_code(status) == TL_CANCELLED && PyErr_CheckSignals() < 0) throw nb::python_error();
   PyObject* const state = PyThreadState_GetDict();
   if (const nb::object pending = nb::borrow(PyDict_GetItemString(state, kPendingKey))) {
     PyDict_DelItemString(state, kPendingKey);

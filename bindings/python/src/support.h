@@ -176,6 +176,8 @@ void BindScope(nb::module_& module);
 void BindTrees(nb::module_& module);
 void BindGradients(nb::module_& module);
 void BindFunctions(nb::module_& module);
+void BindControl(nb::module_& module);
+void BindProfile(nb::module_& module);
 void BindTraining(nb::module_& module);
 void BindGuards(nb::module_& module);
 void BindJit(nb::module_& module);

@@ -13,6 +13,7 @@ from tapeline import ops as ops
 from tapeline import optim as optim
 from tapeline import random as random
 from tapeline import tree as tree
+from tapeline._control import *
 from tapeline._conversion import *
 from tapeline._creation import *
 from tapeline._custom_vjp import *
@@ -22,10 +23,13 @@ from tapeline._elementwise import *
 from tapeline._errors import *
 from tapeline._function import *
 from tapeline._gradients import *
+from tapeline._hooks import *
+from tapeline._host import *
 from tapeline._jit import *
 from tapeline._manipulation import *
 from tapeline._native import Tensor as Tensor
 from tapeline._native import Variable as Variable
+from tapeline._profile import *
 from tapeline._reductions import *
 from tapeline._searching import *
 from tapeline.linalg import einsum as einsum

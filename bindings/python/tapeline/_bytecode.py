@@ -69,8 +69,10 @@ _SUBSCRIPTS = {"BINARY_SUBSCR": Use.READ, "STORE_SUBSCR": Use.WRITE, "DELETE_SUB
 # Instructions that read an attribute of something other than what was just loaded.
 _DETACHED_ATTRIBUTES = {"LOAD_SUPER_ATTR", "IMPORT_FROM"}
 _PADDING = {"EXTENDED_ARG", "NOP", "PUSH_NULL", "PRECALL"}
+# A format string can name attributes, as in "{0.rate}".
+_REFLECTIVE_ATTRIBUTES = {"__dict__", "format", "format_map"}
 # Functions that take an object and the name of an attribute.
-BY_NAME = {
+_BY_NAME = {
     "getattr": Use.PROBE,
     "hasattr": Use.PROBE,
     "setattr": Use.WRITE,
@@ -164,16 +166,27 @@ def scan(code: CodeType) -> dict[int | None, list[Access]]:
             continue
         found = lines.setdefault(line, [])
         called = access.steps[-1] if access.steps else access.name
-        if called in BY_NAME:
+        if called in _BY_NAME:
             if name := _literal_name(tokens[i + 1 : i + 5]):
-                found.append(Access(Root.UNKNOWN, "", (name,), BY_NAME[str(called)]))
+                found.append(Access(Root.UNKNOWN, "", (name,), _BY_NAME[str(called)]))
                 access = access._replace(use=Use.CHECK)
             else:
                 found.append(Access(Root.REFLECTION))
-        if "__dict__" in access.steps:
+        if not _REFLECTIVE_ATTRIBUTES.isdisjoint(access.steps):
             found.append(Access(Root.REFLECTION))
         found.append(access)
     return lines
+
+
+@functools.lru_cache(maxsize=4096)
+def handled_lines(code: CodeType) -> frozenset[int | None]:
+    """The lines inside a `with` or a `try`."""
+    bytecode = dis.Bytecode(code)
+    at = {instruction.offset: instruction for instruction in bytecode}
+    # The compiler adds handlers of its own, which do not begin like this.
+    entries = [e for e in bytecode.exception_entries if at[e.target].opname == "PUSH_EXC_INFO"]  # type: ignore[attr-defined]
+    covered = [i for i in at.values() if any(e.start <= i.offset < e.end for e in entries)]
+    return frozenset(i.positions.lineno for i in covered if i.positions)
 
 
 def family(code: CodeType) -> Iterator[CodeType]:

@@ -36,10 +36,20 @@ class TensorSpec:
         shape: Sequence[int | None] | None,
         dtype: DTypeLike = float,
         name: str | None = None,
+        *,
+        is_variable: bool = False,
     ) -> None:
         self.shape = None if shape is None else tuple(shape)
         self.dtype = as_dtype(dtype)
         self.name = name
+        self.is_variable = is_variable
+
+    @classmethod
+    def of(cls, x: "Tensor | TensorSpec", name: str | None = None) -> "TensorSpec":
+        """The spec that `x` fits."""
+        if isinstance(x, TensorSpec):
+            return x
+        return cls(x.shape, x.dtype, name or x.name or None, is_variable=isinstance(x, Variable))
 
     def __repr__(self) -> str:
         return f"TensorSpec({self.shape}, {self.dtype!r}, {self.name!r})"
@@ -68,12 +78,12 @@ class Function:
     def inputs(self) -> list[TensorSpec]:
         """The type and name of each parameter."""
         named = zip(self._handle.parameters(), self._handle.parameter_names(), strict=True)
-        return [TensorSpec(symbol.shape, symbol.dtype, name) for symbol, name in named]
+        return [TensorSpec.of(symbol, name) for symbol, name in named]
 
     @property
     def outputs(self) -> list[TensorSpec]:
         """The type of each output."""
-        return [TensorSpec(symbol.shape, symbol.dtype) for symbol in self._handle.outputs()]
+        return [TensorSpec.of(symbol) for symbol in self._handle.outputs()]
 
     def op_types(self) -> list[str]:
         """The type of each op, in order."""
@@ -85,7 +95,18 @@ class Function:
 
     def __call__(self, *inputs: Tree) -> Any:
         """Gives a result like the traced code's; or if there was none, a tensor or a tuple."""
-        outputs = self._handle.call([as_tensor(x) for x in tree.leaves(inputs)])
+        return self._run(self._handle.call, inputs)
+
+    def replay(self, *inputs: Tree) -> Any:
+        """As a call, but runs the ops one by one, as if the caller had written them."""
+        return self._run(self._handle.replay, inputs)
+
+    def decompose(self, keep: Sequence[str] = ()) -> "Function":
+        """The same function with its composite ops expanded, but for those of the types `keep`."""
+        return Function(self._handle.decompose(list(keep)), self._result)
+
+    def _run(self, run: Callable[[list[Tensor]], list[Tensor]], inputs: Tree) -> Any:
+        outputs = run([as_tensor(x) for x in tree.leaves(inputs)])
         if self._result is not None:
             return self._result.fill(outputs)
         return outputs[0] if len(outputs) == 1 else tuple(outputs)
@@ -95,9 +116,9 @@ class Function:
 
 
 def parameter_like(tracer: _native.Scope, example: Tensor | TensorSpec) -> Tensor:
-    dims = None if example.shape is None else [-1 if dim is None else dim for dim in example.shape]
-    is_variable = isinstance(example, Variable)
-    return _native.add_parameter(tracer, example.name or None, example.dtype, dims, is_variable)
+    spec = TensorSpec.of(example)
+    dims = None if spec.shape is None else [-1 if dim is None else dim for dim in spec.shape]
+    return _native.add_parameter(tracer, spec.name, spec.dtype, dims, spec.is_variable)
 
 
 def trace(

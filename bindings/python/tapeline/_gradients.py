@@ -1,10 +1,10 @@
 """Reverse-mode gradients."""
 
-import functools
 from collections.abc import Callable, Sequence
-from typing import Any, ParamSpec, Self, TypeVar
+from typing import Any, Literal, ParamSpec, Self, TypeVar, overload
 
 from tapeline import _native, ops, tree
+from tapeline._blocks import ScopeBlock
 from tapeline._conversion import as_tensor, asarray
 from tapeline._errors import FailedPreconditionError, InvalidTypeError
 from tapeline._native import Tensor
@@ -16,7 +16,7 @@ _P = ParamSpec("_P")
 _R = TypeVar("_R")
 
 
-def _as_loss(value: Any) -> Tensor:
+def _as_loss(value: object) -> Tensor:
     if type(value) is not Tensor:
         if not isinstance(value, Tensor | float):
             raise InvalidTypeError(
@@ -32,6 +32,14 @@ def _as_loss(value: Any) -> Tensor:
     return value
 
 
+@overload
+def value_and_grad(
+    fun: Callable[..., Any], argnums: int | Sequence[int] = 0, has_aux: Literal[False] = False
+) -> Callable[..., tuple[Tensor, Any]]: ...
+@overload
+def value_and_grad(
+    fun: Callable[..., Any], argnums: int | Sequence[int] = 0, has_aux: bool = False
+) -> Callable[..., tuple[Any, Any]]: ...
 def value_and_grad(
     fun: Callable[..., Any], argnums: int | Sequence[int] = 0, has_aux: bool = False
 ) -> Callable[..., tuple[Any, Any]]:
@@ -133,26 +141,11 @@ class Tape:
         return _native.gradient(self._scope, tree.leaves(target), weights, sources)
 
 
-class no_grad:
+class no_grad(ScopeBlock):
     """A `with` block, or a decorator, inside which no enclosing tape records.
 
     Other threads and tasks are not affected.
     """
 
-    def __init__(self) -> None:
-        self._scopes: list[_native.Scope] = []
-
-    def __enter__(self) -> None:
-        self._scopes.append(_native.no_grad_scope())
-        self._scopes[-1].__enter__()
-
-    def __exit__(self, *exception: object) -> None:
-        self._scopes.pop().__exit__()
-
-    def __call__(self, function: Callable[_P, _R]) -> Callable[_P, _R]:
-        @functools.wraps(function)
-        def unrecorded(*args: _P.args, **kwargs: _P.kwargs) -> _R:
-            with _native.no_grad_scope():
-                return function(*args, **kwargs)
-
-        return unrecorded
+    def _new_scope(self) -> _native.Scope:
+        return _native.no_grad_scope()

@@ -158,6 +158,7 @@ _set_methods(
         "__iter__": _iterate,
         "__reduce__": _reduce,
         "__repr__": _repr,
+        "__reversed__": lambda self: reversed(tuple(self)),
         "__setitem__": _refuse_assignment,
     },
 )

@@ -21,9 +21,9 @@ def fields_of(node: Any) -> dict[Any, Any] | None:
 
 def builder_of(node: Any, children: Any) -> Builder:
     """A function from new children to a node like this one. It does not hold the old children."""
-    kind = type(node)
+    kind: Any = type(node)
     if kind in (list, tuple):
-        return kind
+        return list if kind is list else tuple
     if isinstance(node, tuple):
         return functools.partial(tuple.__new__, kind)
     keys = tuple(children)
@@ -32,9 +32,11 @@ def builder_of(node: Any, children: Any) -> Builder:
     if isinstance(node, dict):
         return lambda values: kind(zip(keys, values, strict=True))
 
+    allocate: Any = object.__new__ if dataclasses.is_dataclass(node) else kind.__new__
+
     def build(values: list[Any]) -> Any:
         # Not through __init__, whose checks and effects belong to the original.
-        instance = (object if dataclasses.is_dataclass(kind) else kind).__new__(kind)
+        instance = allocate(kind)
         for key, value in zip(keys, values, strict=True):
             object.__setattr__(instance, key, value)
         return instance

@@ -20,6 +20,7 @@ _TRUSTED = {"tapeline", "numpy", "abc", "collections", "contextlib", "copy", "co
     "reprlib",
     "types",
     "typing",
+    "typing_extensions",
 }
 # These have only native callables that are pure, or that change nothing but their arguments.
 _PURE = _TRUSTED | {"builtins", "math", "cmath", "operator", "itertools", "bisect", "heapq"}

@@ -64,7 +64,7 @@ def _class_item(kind: type, name: str) -> Any:
 
 def _has_hidden_readers(value: object) -> bool:
     """Whether code that is not scanned may read any of the object's attributes."""
-    if _native.children(value) is not None:
+    if _native.children(value) is not None or isinstance(value, types.SimpleNamespace):
         return True
     return any(
         _purity.is_trusted(kind.__module__) and kind.__module__ not in ("abc", "typing", "types")

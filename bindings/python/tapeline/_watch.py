@@ -5,6 +5,7 @@ If that state differs once the call is over, the call has an effect that a trace
 """
 
 import contextlib
+import contextvars
 import gc
 import reprlib
 import sys
@@ -13,6 +14,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from tapeline import _bytecode, _native, _purity
+from tapeline._callbacks import Callbacks
 from tapeline._errors import FailedPreconditionError
 from tapeline._native import MISSING, Load, Tensor, Test
 from tapeline._reach import Reach
@@ -20,6 +22,9 @@ from tapeline._results import Part, ResultPlan
 from tapeline._snapshot import Break, Guard, Snapshot, is_plain
 
 _TraceFunction = Callable[[types.FrameType, str, Any], Any]
+
+
+_current: contextvars.ContextVar["_Watch | None"] = contextvars.ContextVar("watch", default=None)
 
 
 def _describe(value: object) -> str:
@@ -85,7 +90,10 @@ class _Watch:
         self._reach = Reach(self._snapshot)
         self._line_tracers: dict[tuple[int, int], _TraceFunction | None] = {}
         self._contents: list[tuple[Any, list[Any]]] = []
+        self._callbacks = Callbacks(self._snapshot)
         self._is_broken = False
+        self._sees_calls = False
+        self._cannot_start_over = False
         while hasattr(function, "__wrapped__"):
             function = function.__wrapped__
         code = getattr(function, "__code__", None)
@@ -126,6 +134,7 @@ class _Watch:
         self._reach.escape(self._snapshot.constant(self._function, _purity.name_of(self._function)))
 
     def _on_call(self, frame: types.FrameType, event: str, argument: Any) -> _TraceFunction | None:
+        self._sees_calls = True
         if self._is_broken:
             return None
         key = (id(frame.f_code), id(frame.f_globals))
@@ -153,6 +162,8 @@ class _Watch:
                 return
             if frame.f_lineno in unseen:
                 note(frame, frame.f_lineno)
+            if self._cannot_start_over:
+                self._require_no_handler(frame)
             if event == "exception" and issubclass(argument[0], AttributeError):
                 # The call may depend on an attribute's absence, and it is not known whose.
                 with self._breaking():
@@ -162,24 +173,49 @@ class _Watch:
             note(first_frame, None)
         return on_event
 
+    def _require_no_handler(self, frame: types.FrameType) -> None:
+        if frame.f_lineno in _bytecode.handled_lines(frame.f_code):
+            with self._breaking():
+                self._snapshot.where = f"{frame.f_code.co_filename}:{frame.f_lineno}"
+                raise Break(
+                    "a host call with results cannot be undone, so a with or try block that "
+                    "is open at it, or after it, could not be given a later failure."
+                )
+
+    def note_callback(self, callback: Any, has_results: bool) -> None:
+        with self._breaking():
+            self._callbacks.add(callback)
+        self._cannot_start_over |= has_results
+        frame: types.FrameType | None = sys._getframe()
+        while has_results and frame and frame.f_code is not _Watch.run.__code__:
+            if frame.f_globals.get("__package__") != __package__:
+                self._require_no_handler(frame)
+            frame = frame.f_back
+
+    def _probe(self) -> None:
+        """Does nothing, where the trace function should see it."""
+
     def run(self, args: list[Any], kwargs: dict[str, Any]) -> Any:
         with self._breaking():
             self._start()
         # A collection would run other objects' finalizers, which would look like part of the call.
         was_collecting, outer_tracer, tracer = gc.isenabled(), sys.gettrace(), self._on_call
         gc.disable()
+        token = _current.set(self)
         sys.settrace(tracer)
         try:
+            self._probe()
             return self._function(*args, **kwargs)
         finally:
             last_tracer = sys.gettrace()
             sys.settrace(outer_tracer if last_tracer in (tracer, None) else last_tracer)
+            _current.reset(token)
             if was_collecting:
                 gc.enable()
             self._line_tracers.clear()
-            if last_tracer is not tracer:
+            if last_tracer is not tracer or not self._sees_calls:
                 with self._breaking():
-                    raise Break("something replaced the trace function, as a debugger does.")
+                    raise Break("its lines cannot be followed, as under a debugger.")
 
     def plan(self, result: Any) -> tuple[list[Tensor], Plan]:
         snapshot = self._snapshot
@@ -187,6 +223,7 @@ class _Watch:
             with self._breaking():
                 snapshot.where = self._home
                 self._require_no_change()
+                self._callbacks.require_no_change()
                 rebuilt = ResultPlan(
                     result, snapshot.known, len(self._nodes) + len(snapshot.guards)
                 )
@@ -219,3 +256,24 @@ def record(
     watch = _Watch(function, nodes, _labels(nodes, names, args, kwargs))
     result = watch.run(args, kwargs)
     return result, *watch.plan(result)
+
+
+def note_callback(callback: Any, has_results: bool) -> None:
+    """Tells a recording that its trace will hold this callback."""
+    watch = _current.get()
+    if watch and _native.is_recording():
+        with unwatched():
+            watch.note_callback(callback, has_results)
+
+
+class unwatched:
+    """A block whose code is no part of any call that is being recorded."""
+
+    def __enter__(self) -> None:
+        self._tracer = sys.gettrace()
+        if isinstance(getattr(self._tracer, "__self__", None), _Watch):
+            sys.settrace(None)
+
+    def __exit__(self, *exception: object) -> None:
+        if isinstance(getattr(self._tracer, "__self__", None), _Watch):
+            sys.settrace(self._tracer)
