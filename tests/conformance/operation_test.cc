@@ -145,7 +145,7 @@ TEST_P(ModelTest, AGradientReadsBackAttributesOfEveryKind) {
     EXPECT_TRUE(Holds(results[1], {-1}));
   }
   EXPECT_EQ(calls, 2);
-  EXPECT_TRUE(Contains(Print(traced), {"_no_shapes", "_functions", "9223372036854775807"}));
+  EXPECT_TRUE(Contains(Print(traced), {"_no_shapes", "_functions", "Neg", "9223372036854775807"}));
 }
 
 TEST_P(ModelTest, AttributesAreCheckedAgainstTheSignature) {
