@@ -121,6 +121,8 @@ class Draft(Choices):
         return convert(np.asarray(values), dtype)
 
     def _try(self, op, inputs, attrs):
+        if op in ("Signbit", "CopySign") and any((v.array != v.array).any() for v in inputs):
+            return  # IEEE 754 leaves the sign of a computed NaN open.
         try:
             tensors = self._ctx.run(op, [value.tensor for value in inputs], attrs)
         except Error as error:
