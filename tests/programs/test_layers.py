@@ -20,7 +20,9 @@ def test_dependencies_point_one_way():
         for folder, others in allowed.items()
         for path in (ROOT / folder).rglob("*")
         if path.suffix in {".c", ".cc", ".h", ".inc"}
-        for included in re.findall(r'^#include "(?!core/status)(\w+)/', path.read_text(), re.MULTILINE)
+        for included in re.findall(
+            r'^#include "(?!core/status)(\w+)/', path.read_text(), re.MULTILINE
+        )
         if included in allowed.keys() - others
     ]
     assert faults == []
