@@ -6,8 +6,8 @@ NB_MODULE(_native, module) {
   // Objects that are still alive when the interpreter exits are no fault of a program's.
   nb::set_leak_warnings(false);
   for (const auto bind :
-       {BindScope, BindTensor, BindExchange, BindOps, BindTrees, BindGradients, BindFunctions,
-        BindControl, BindProfile, BindTraining, BindGuards, BindJit}) {
+       {BindScope, BindTensor, BindExchange, BindOps, BindTrees, BindGradients, BindTransforms,
+        BindFunctions, BindControl, BindProfile, BindTraining, BindGuards, BindJit}) {
     bind(module);
   }
   module.def("version", tl_version);

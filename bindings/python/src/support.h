@@ -175,6 +175,7 @@ void BindOps(nb::module_& module);
 void BindScope(nb::module_& module);
 void BindTrees(nb::module_& module);
 void BindGradients(nb::module_& module);
+void BindTransforms(nb::module_& module);
 void BindFunctions(nb::module_& module);
 void BindControl(nb::module_& module);
 void BindProfile(nb::module_& module);

@@ -32,6 +32,7 @@ from tapeline._native import Variable as Variable
 from tapeline._profile import *
 from tapeline._reductions import *
 from tapeline._searching import *
+from tapeline._transforms import *
 from tapeline.linalg import einsum as einsum
 from tapeline.linalg import matmul as matmul
 from tapeline.linalg import matrix_transpose as matrix_transpose

@@ -32,6 +32,28 @@ def _as_loss(value: object) -> Tensor:
     return value
 
 
+def track_arguments(
+    tape: _native.Scope, args: Sequence[Any], positions: Sequence[int]
+) -> tuple[list[Any], list[Tree]]:
+    """Watches some arguments. Gives all of them to compute with, and those to differentiate for."""
+    arguments = list(args)
+    sources = []
+    for position in positions:
+        if not -len(args) <= position < len(args):
+            raise InvalidTypeError(f"argument {position} is needed, but {len(args)} were given")
+        arguments[position], source = _native.track(tape, arguments[position])
+        sources.append(source)
+    return arguments, sources
+
+
+def split_aux(result: Any, has_aux: bool) -> tuple[Any, Any]:
+    if not has_aux:
+        return result, None
+    if not isinstance(result, tuple | list) or len(result) != 2:
+        raise InvalidTypeError("with has_aux, the function must give a pair")
+    return result[0], result[1]
+
+
 @overload
 def value_and_grad(
     fun: Callable[..., Any], argnums: int | Sequence[int] = 0, has_aux: Literal[False] = False
@@ -53,25 +75,17 @@ def value_and_grad(
 
     def differentiated(*args: Any, **kwargs: Any) -> tuple[Any, Any]:
         tape = _native.tape_scope(False, False)
-        arguments = list(args)
-        sources = []
-        for position in positions:
-            if not -len(args) <= position < len(args):
-                raise InvalidTypeError(f"argument {position} is needed, but {len(args)} were given")
-            arguments[position], source = _native.track(tape, arguments[position])
-            sources.append(source)
+        arguments, sources = track_arguments(tape, args, positions)
         with tape:
-            result = fun(*arguments, **kwargs)
-            if has_aux and not (isinstance(result, tuple | list) and len(result) == 2):
-                raise InvalidTypeError("with has_aux, the function must give a pair")
-            value = _as_loss(result[0] if has_aux else result)
+            result, aux = split_aux(fun(*arguments, **kwargs), has_aux)
+            value = _as_loss(result)
         gradients = _native.gradient(tape, (value,), (), sources)
         return (
-            (value, result[1]) if has_aux else value,
+            (value, aux) if has_aux else value,
             gradients[0] if isinstance(argnums, int) else tuple(gradients),
         )
 
-    return _named_after(fun, differentiated)
+    return named_after(fun, differentiated)
 
 
 def grad(
@@ -84,10 +98,10 @@ def grad(
         value, gradients = both(*args, **kwargs)
         return (gradients, value[1]) if has_aux else gradients
 
-    return _named_after(fun, gradient)
+    return named_after(fun, gradient)
 
 
-def _named_after(original: Any, wrapper: Callable[_P, _R]) -> Callable[_P, _R]:
+def named_after(original: Any, wrapper: Callable[_P, _R]) -> Callable[_P, _R]:
     """The part of functools.wraps that is cheap enough to pay for on each training step."""
     wrapper.__name__ = getattr(original, "__name__", wrapper.__name__)
     wrapper.__dict__["__wrapped__"] = original
