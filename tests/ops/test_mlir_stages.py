@@ -87,6 +87,15 @@ def test_padded_and_joined_tensors_are_not_in_memory_on_their_own():
         assert steps(trace(shifts, (30, 40))) == ["kernel"]
 
 
+def test_a_constant_of_one_element_can_be_padded():
+    def build(ctx, x):
+        one = ctx.Const(value=np.ones(1, "float32"))
+        return ctx.Add(x, ctx.Pad(one, before=[3], after=[4996]))
+
+    (y,) = Context.eager().call(trace(build, ()), [Tensor.copy_of(np.float32(2))])
+    assert np.array_equal(y.numpy(), 2 + (np.arange(5000) == 3))
+
+
 @pytest.mark.parametrize("reverse", [False, True])
 def test_a_small_recurrence_compiles_into_its_loop(reverse):
     rng = np.random.default_rng(0)

@@ -1,7 +1,9 @@
 // The library as this module sees it: owned handles, statuses, and the host's table.
 #pragma once
 
+#include <exception>
 #include <memory>
+#include <string>
 
 #include "absl/status/status.h"
 #include "core/status.h"
@@ -39,6 +41,8 @@ tl_status* Guard(Body body) {
                          std::string(status.message()).c_str());
   } catch (const std::bad_alloc&) {
     return tl_status_new(TL_RESOURCE_EXHAUSTED, "the mlir backend ran out of memory");
+  } catch (const std::exception& error) {
+    return tl_status_new(TL_INTERNAL, error.what());
   }
 }
 

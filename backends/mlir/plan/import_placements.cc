@@ -74,8 +74,11 @@ bool Importer::ImportSliceUpdate() {
   if (layout.inner().stride != 1 || layout.inner().size < 8) return false;
 
   const Operand inside = Inside(shape, window);
-  if (!graph().IsIdentity(Read(inputs_[1]))) Flatten(inputs_[1]);
+
   const LaneOp* select = FindLaneOp("Select", type);
+  const Operand& update = Read(inputs_[1]);
+  if (!graph().IsIdentity(update) || graph().nodes[update.node].kind == Node::kConstant)
+    Flatten(inputs_[1]);
   Node node{Node::kWindow, type, size, {inside, {Read(inputs_[1]).node, layout}}, select};
   if (!around_zeros) {
     const Operand x = ReadThrough(inputs_[0], Layout::Identity(size));
