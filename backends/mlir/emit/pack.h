@@ -3,6 +3,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <list>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,8 @@
 #include "backends/mlir/emit/element.h"
 
 namespace tapeline::compiler {
+
+struct Pack;
 
 struct LaneContext {
   // In registers a bool is an i1, and a 16-bit float is its bits.
@@ -22,6 +25,8 @@ struct LaneContext {
   bool has_avx512;
   // For each part of the packs being computed, how many lanes hold data.
   std::vector<int> active;
+  // The steps of formulas, which pass their values around as freely as registers.
+  mutable std::list<Pack> steps{};
 };
 
 struct Pack {

@@ -2,23 +2,33 @@
 #pragma once
 
 #include <cstdint>
-#include <utility>
 
 #include "backends/mlir/emit/pack.h"
 #include "formulas/lanes.h"
 
 namespace tapeline::compiler {
 
+// A pack that its context keeps.
+class Kept {
+ public:
+  Kept(const Pack& pack) : pack_(&pack.context->steps.emplace_back(pack)) {}
+  const Pack& operator*() const { return *pack_; }
+  const Pack* operator->() const { return pack_; }
+
+ private:
+  const Pack* pack_;
+};
+
 struct Mask {
   friend Mask operator&(const Mask& a, const Mask& b) {
-    return {Each("arith.andi", {a.pack, b.pack})};
+    return {Each("arith.andi", {*a.pack, *b.pack})};
   }
   friend Mask operator|(const Mask& a, const Mask& b) {
-    return {Each("arith.ori", {a.pack, b.pack})};
+    return {Each("arith.ori", {*a.pack, *b.pack})};
   }
-  friend Mask operator!(const Mask& a) { return {Each("arith.xori", {a.pack, a.pack.Splat(1)})}; }
+  friend Mask operator!(const Mask& a) { return {Each("arith.xori", {*a.pack, a.pack->Splat(1)})}; }
 
-  Pack pack;
+  Kept pack;
 };
 
 // `result`, after `patch(slow, lanes, count)` has mended it if any active lane is `rare`. `lanes`
@@ -35,8 +45,8 @@ struct Real {
   static constexpr Element kType{Element::kFloat, sizeof(T)};
   static constexpr Element kBits{Element::kUnsigned, sizeof(T)};
 
-  Pack real() const { return pack.As(kType); }
-  Pack bits() const { return pack.As(kBits); }
+  Pack real() const { return pack->As(kType); }
+  Pack bits() const { return pack->As(kBits); }
 
   static Real OnReals(std::string_view op, const Real& a, const Real& b) {
     return {Each(op, {a.real(), b.real()})};
@@ -48,7 +58,7 @@ struct Real {
     return {Compare(relation, a.real(), b.real())};
   }
 
-  friend Real SplatBits(const Real& like, uint64_t bits) { return {like.pack.Splat(bits, kType)}; }
+  friend Real SplatBits(const Real& like, uint64_t bits) { return {like.pack->Splat(bits, kType)}; }
   friend Real operator+(const Real& a, const Real& b) { return OnReals("arith.addf", a, b); }
   friend Real operator-(const Real& a, const Real& b) { return OnReals("arith.subf", a, b); }
   friend Real operator*(const Real& a, const Real& b) { return OnReals("arith.mulf", a, b); }
@@ -66,7 +76,7 @@ struct Real {
   friend Mask operator<=(const Real& a, const Real& b) { return Test(Relation::kLessEqual, a, b); }
   friend Mask operator==(const Real& a, const Real& b) { return Test(Relation::kEqual, a, b); }
   friend Real Select(const Mask& mask, const Real& a, const Real& b) {
-    return {Choose(mask.pack, a.real(), b.real())};
+    return {Choose(*mask.pack, a.real(), b.real())};
   }
 
   friend Real BitAnd(const Real& a, const Real& b) { return OnBits("arith.andi", a, b); }
@@ -88,12 +98,12 @@ struct Real {
   }
   friend Real Patch(const Mask& rare, const Real& result, T (*slow)(T, T), const Real& x,
                     const Real& y) {
-    return {CallForRareLanes(rare.pack, result.real(), x.real(), y.real(),
+    return {CallForRareLanes(*rare.pack, result.real(), x.real(), y.real(),
                              reinterpret_cast<uintptr_t>(&PatchLanes),
                              reinterpret_cast<uintptr_t>(slow))};
   }
 
-  Pack pack;
+  Kept pack;
 };
 
 namespace formulas {
@@ -102,11 +112,11 @@ namespace formulas {
 
 template <typename T>
 Real<T> Scale(Real<T> x, Real<T> n) {
-  const LaneContext& context = *x.pack.context;
+  const LaneContext& context = *x.pack->context;
   if (context.has_avx512 && context.width * sizeof(T) == 64) {
     return {ScaleInHardware(x.real(), n.real())};
   }
-  return formulas::Scale(std::move(x), std::move(n));
+  return formulas::Scale(x, n);
 }
 
 }  // namespace tapeline::compiler

@@ -8,7 +8,7 @@ namespace {
 
 namespace f = formulas;
 
-Pack Unwrap(const Mask& mask) { return mask.pack; }
+Pack Unwrap(const Mask& mask) { return *mask.pack; }
 
 template <typename T>
 Pack Unwrap(const Real<T>& value) {

@@ -54,6 +54,7 @@ void TileEmitter::Compute(int id) {
     value = Multiply(instruction);
   } else if (instruction.kind == Instruction::kMap) {
     std::vector<Pack> arguments;
+    arguments.reserve(instruction.arguments.size());
     for (const int argument : instruction.arguments) {
       arguments.push_back(PackOf(argument, Spread(argument)));
     }

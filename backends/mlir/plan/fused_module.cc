@@ -44,6 +44,7 @@ class ModuleWriter {
 
   void WriteCalls(const Program& program, std::string_view name, const std::vector<int>& inputs) {
     std::vector<MlirType> types;
+    types.reserve(program.tensors.size());
     for (const auto& [type, shape] : program.tensors) {
       types.push_back(
           TensorType(context_, DtypeOf(type), shape.data(), static_cast<int32_t>(shape.size())));
@@ -52,6 +53,7 @@ class ModuleWriter {
     for (const int i : inputs) values_[i] = mlirBlockAddArgument(body_, types[i], nowhere_);
     for (const Call& call : program.calls) {
       std::vector<MlirType> results;
+      results.reserve(call.outputs.size());
       for (const int output : call.outputs) results.push_back(types[output]);
       const auto [type, attributes] =
           std::visit([&](const auto& x) { return Show(x); }, call.callee);

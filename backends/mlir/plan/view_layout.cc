@@ -13,10 +13,9 @@ std::optional<Layout> Transposed(MlirOperation op, const Shape& from, const Shap
   const std::optional<Shape> perm = ReadInts(op, "perm");
   if (!perm || perm->size() != to.size()) return std::nullopt;
   const Shape strides = RowMajorStrides(from);
-  std::vector<Layout::Dim> dims;
-  for (size_t i = 0; i < to.size(); ++i) {
-    dims.push_back({to[i], strides[FromEnd((*perm)[i], std::ssize(to))]});
-  }
+  std::vector<Layout::Dim> dims(to.size());
+  for (size_t i = 0; i < to.size(); ++i)
+    dims[i] = {to[i], strides[FromEnd((*perm)[i], std::ssize(to))]};
   return Layout(dims);
 }
 
