@@ -7,7 +7,7 @@ NB_MODULE(_native, module) {
   nb::set_leak_warnings(false);
   for (const auto bind :
        {BindScope, BindTensor, BindExchange, BindOps, BindTrees, BindGradients, BindTransforms,
-        BindFunctions, BindControl, BindProfile, BindTraining, BindGuards, BindJit}) {
+        BindFunctions, BindControl, BindProfile, BindTraining, BindGuards, BindJit, BindPlugins}) {
     bind(module);
   }
   module.def("version", tl_version);

@@ -182,5 +182,6 @@ void BindProfile(nb::module_& module);
 void BindTraining(nb::module_& module);
 void BindGuards(nb::module_& module);
 void BindJit(nb::module_& module);
+void BindPlugins(nb::module_& module);
 
 }  // namespace tapeline::python

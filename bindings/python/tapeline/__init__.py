@@ -29,6 +29,7 @@ from tapeline._jit import *
 from tapeline._manipulation import *
 from tapeline._native import Tensor as Tensor
 from tapeline._native import Variable as Variable
+from tapeline._plugins import *
 from tapeline._profile import *
 from tapeline._reductions import *
 from tapeline._searching import *
