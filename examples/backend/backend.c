@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <tapeline/function.h>
 
 #include "listing.h"
 
@@ -19,7 +20,21 @@ static tl_status* new_listing(const char* function_name, void** trace) {
   return *trace ? NULL : out_of_memory();
 }
 
-/* Of the attributes' values it shows only integers. */
+/* It shows only integers, and the ops of functions. */
+static void print_item(FILE* stream, const tl_attr* value, size_t index) {
+  int64_t integer = 0;
+  tl_function* function = NULL;
+  if (tl_attr_get_kind(value) == TL_ATTR_INT) {
+    tl_status_release(tl_attr_int(value, index, &integer));
+    fprintf(stream, " %" PRId64, integer);
+  } else if (tl_attr_get_kind(value) == TL_ATTR_FUNCTION) {
+    tl_status_release(tl_attr_function(value, index, &function));
+    for (size_t i = 0; i < tl_function_num_ops(function); ++i) {
+      fprintf(stream, " %s", tl_function_op_type(function, i));
+    }
+  }
+}
+
 static void print_step(FILE* stream, const Step* step) {
   for (size_t i = 0; i < step->num_outputs; ++i) fprintf(stream, "v%zu ", step->first_output + i);
   fprintf(stream, "= %s", step->type ? step->type : "input");
@@ -27,11 +42,7 @@ static void print_step(FILE* stream, const Step* step) {
   for (size_t i = 0; i < step->num_attributes; ++i) {
     const tl_attr* value = step->attributes[i].value;
     fprintf(stream, ", %s", step->attributes[i].name);
-    for (size_t k = 0; tl_attr_get_kind(value) == TL_ATTR_INT && k < tl_attr_count(value); ++k) {
-      int64_t item = 0;
-      tl_status_release(tl_attr_int(value, k, &item));
-      fprintf(stream, " %" PRId64, item);
-    }
+    for (size_t k = 0; k < tl_attr_count(value); ++k) print_item(stream, value, k);
   }
   fprintf(stream, "  # %s\n", step->name);
 }

@@ -1,0 +1,3 @@
+module fitline
+
+go 1.19
