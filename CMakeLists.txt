@@ -15,6 +15,7 @@ endforeach()
 
 add_subdirectory(plugins/mpi)
 
+add_subdirectory(bindings/cpp)
 if(TAPELINE_PYTHON)
   list(APPEND folders bindings/python)
 endif()
@@ -25,3 +26,5 @@ endif()
 foreach(folder ${folders})
   add_subdirectory(${folder})
 endforeach()
+
+include(cmake/Install.cmake)

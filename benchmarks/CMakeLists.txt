@@ -8,3 +8,7 @@ target_include_directories(c_benchmarks PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(c_benchmarks PRIVATE FIRST_GRADIENT_PROGRAM="$<TARGET_FILE:first_gradient>")
 target_link_libraries(c_benchmarks PRIVATE tapeline::tapeline benchmark::benchmark)
 add_dependencies(c_benchmarks first_gradient ${TAPELINE_MODULES})
+
+add_executable(binding_benchmarks bindings.cc)
+target_link_libraries(binding_benchmarks PRIVATE tapeline::cpp benchmark::benchmark)
+add_dependencies(binding_benchmarks ${TAPELINE_MODULES})

@@ -49,11 +49,11 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
 endif()
 set_source_files_properties(c_api/base.cc PROPERTIES COMPILE_DEFINITIONS TAPELINE_VERSION="${PROJECT_VERSION}")
 
-add_executable(generate_ops tools/generate_ops.cc)
+add_executable(generate_ops tools/generate_ops.cc tools/generate_cpp.cc)
 target_link_libraries(generate_ops PRIVATE tapeline_core tapeline_ops tapeline_gradients tapeline_op_table)
 
 set(TAPELINE_GENERATED ${PROJECT_BINARY_DIR}/generated)
-set(generated_files include/tapeline/ops.h ops.cc api.json ops.md)
+set(generated_files include/tapeline/ops.h include/tapeline/cpp/ops.hpp ops.cc api.json ops.md)
 list(TRANSFORM generated_files PREPEND ${TAPELINE_GENERATED}/)
 add_custom_command(OUTPUT ${generated_files} COMMAND generate_ops ${TAPELINE_GENERATED} DEPENDS generate_ops)
 

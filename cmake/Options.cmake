@@ -1,6 +1,7 @@
 # The options of the build, and the compiler flags that follow from them.
-option(TAPELINE_DEVELOP "Build the tests, examples and benchmarks, with warnings as errors" OFF)
-option(TAPELINE_PYTHON "Build the Python extension" ${SKBUILD})
+option(TAPELINE_DEVELOP "Build the tests, examples and benchmarks" OFF)
+option(TAPELINE_WERROR "Treat warnings as errors" ${TAPELINE_DEVELOP})
+option(TAPELINE_PYTHON "Build the Python extension" OFF)
 set(TAPELINE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
@@ -16,7 +17,6 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
-set(CMAKE_INSTALL_RPATH "$ORIGIN")
 set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
@@ -27,7 +27,7 @@ if(CCACHE_PROGRAM)
 endif()
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wno-psabi
-                    $<$<BOOL:${TAPELINE_DEVELOP}>:-Werror>)
+                    $<$<BOOL:${TAPELINE_WERROR}>:-Werror>)
 # A multiply and an add are fused only where the source says so, so that every path gives the same
 # bits. The other two flags change no result, and let more loops be vectorised.
 add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math)

@@ -13,4 +13,11 @@ add_dependencies(pendulum ${TAPELINE_MODULES})
 
 # Each of these is also a project of its own, for an installed library.
 add_subdirectory(backend)
+add_subdirectory(cpp)
 add_subdirectory(op_plugin)
+
+find_package(NLopt QUIET)
+if(NLopt_FOUND)
+  add_executable(nlopt_example nlopt.c)
+  target_link_libraries(nlopt_example PRIVATE tapeline::tapeline NLopt::nlopt)
+endif()

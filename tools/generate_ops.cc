@@ -1,4 +1,4 @@
-// Writes what is made from the op table: the typed C calls, api.json and the op reference.
+// Writes what is made from the op table: the typed C and C++ calls, api.json and the op reference.
 //
 // usage: generate_ops FOLDER
 #include <filesystem>
@@ -11,6 +11,7 @@
 #include "absl/strings/str_split.h"
 #include "c_api/op_table.h"
 #include "core/registry.h"
+#include "tools/generate_cpp.h"
 
 namespace tapeline {
 namespace {
@@ -195,6 +196,7 @@ absl::Status Generate(const std::filesystem::path& folder) {
               " | ", GradientKind(*def), " |\n");
   }
   TL_RETURN_IF_ERROR(Write(folder / "include/tapeline/ops.h", StrCat(header, kHeaderEnd)));
+  TL_RETURN_IF_ERROR(Write(folder / "include/tapeline/cpp/ops.hpp", CppOpsHeader(defs)));
   TL_RETURN_IF_ERROR(Write(folder / "ops.cc", source));
   TL_RETURN_IF_ERROR(Write(folder / "api.json", OpTableJson(defs)));
   return Write(folder / "ops.md", reference);

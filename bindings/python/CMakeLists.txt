@@ -27,7 +27,7 @@ target_link_libraries(tapeline_python PRIVATE tapeline::tapeline)
 set_target_properties(tapeline_python PROPERTIES OUTPUT_NAME _native
                       LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH "$ORIGIN/lib")
 
-foreach(backend tapeline_graphdef tapeline_mlir)
+foreach(backend tapeline_graphdef tapeline_mlir tapeline-mpi)
   if(TARGET ${backend})
     list(APPEND backends ${backend})
     add_dependencies(tapeline_python ${backend})
