@@ -2,13 +2,17 @@
 # What ./run needs, and how it gets it. ./run sets `root`, and reads the variables below.
 
 build_packages=(
-  g++ cmake ninja-build ccache
+  g++ cmake ninja-build ccache pkg-config
   libabsl-dev libeigen3-dev libffi-dev libhwy-dev libprotobuf-dev protobuf-compiler
   libmlir-22-dev mlir-22-tools llvm-22-dev libzstd-dev zlib1g-dev
-  libgtest-dev libbenchmark-dev dataset-fashion-mnist
+  libgtest-dev libbenchmark-dev libnlopt-dev dataset-fashion-mnist
 )
 python_packages=(python3-dev python3-venv)
+packaging_packages=(dpkg-dev file)
 venv=$root/build/venv
+
+# With relative paths in ccache, the wheel and copies of the sources reuse this build's objects.
+export CCACHE_BASEDIR=$root
 
 step() { printf '\n== %s\n' "$*" >&2; }
 
@@ -46,6 +50,15 @@ need_packages() {
     echo "The packages could not be installed. Those of version 22 are in bookworm-security." >&2
     exit 1
   fi
+}
+
+need_commands() {
+  local name
+  for name in "$@"; do
+    command -v "$name" >/dev/null && continue
+    echo "This needs $name, which is not on the PATH. Install Rust and Go from their makers." >&2
+    exit 1
+  done
 }
 
 # The copy of the requirements marks an environment that was made whole.

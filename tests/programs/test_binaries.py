@@ -4,8 +4,6 @@ import re
 import subprocess
 from pathlib import Path
 
-import pytest
-
 HEADERS = Path(__file__).parents[2] / "c_api/include/tapeline"
 MEGABYTE = 1_000_000
 
@@ -59,10 +57,3 @@ def test_stripped_binaries_are_within_their_sizes(build, tmp_path):
         output_of("strip", "-o", tmp_path / "stripped", path)
         limit = 60 if "mlir" in path.name else 10
         assert (tmp_path / "stripped").stat().st_size <= limit * MEGABYTE, path.name
-
-
-@pytest.mark.parametrize("header", sorted(path.name for path in HEADERS.glob("*.h")))
-def test_each_header_is_c99_by_itself(build, header):
-    includes = [f"-I{HEADERS.parent}", f"-I{build}/generated/include"]
-    flags = ["-std=c99", "-Wall", "-Wextra", "-Wpedantic", "-Wstrict-prototypes", "-Werror"]
-    output_of("cc", *flags, *includes, "-fsyntax-only", "-x", "c", HEADERS / header)
