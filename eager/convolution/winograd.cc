@@ -37,6 +37,44 @@ Strided<float> AtPoint(Points points, int point) {
   return {points.data + point * points.point_stride, points.item_stride};
 }
 
+// The transforms mix a filter's taps, so the rounding of a strong tap reaches the results of a weak
+// one. A large pixel would then show through a tap that is zero, as in a shift or a causal mask.
+class TapBalance {
+ public:
+  // Each tap is a matrix, and each of its rows, or else columns, is weighed by itself.
+  TapBalance(int64_t rows, int64_t columns, bool by_row, ScratchLayout& layout)
+      : rows_(rows),
+        columns_(columns),
+        count_(by_row ? rows : columns),
+        weigh_(by_row ? GetWinogradTransforms().weigh_rows : GetWinogradTransforms().weigh_columns),
+        weights_(layout.Add<float>(count_, kTaps)) {}
+
+  bool Holds(const float* filter, void* scratch, Threads threads) const {
+    float* const weights = weights_.In(scratch);
+    const int64_t size = rows_ * columns_;
+    (size > kBlock * kBlock ? threads : Threads(1)).ParallelFor(kTaps, [&](int64_t tap, int) {
+      weigh_(filter + tap * size, rows_, columns_, weights + tap * count_);
+    });
+    for (int64_t i = 0; i < count_; ++i) {
+      float least = weights[i], most = least;
+      for (int tap = 1; tap < kTaps; ++tap) {
+        least = std::min(least, weights[tap * count_ + i]);
+        most = std::max(most, weights[tap * count_ + i]);
+      }
+      if (most > kGreatestRatio * least) return false;
+    }
+    return true;
+  }
+
+ private:
+  static constexpr int kTaps = 9;
+  static constexpr float kGreatestRatio = 16;
+
+  int64_t rows_, columns_, count_;
+  decltype(WinogradTransforms::weigh_rows) weigh_;
+  ScratchLayout::Array<float> weights_;
+};
+
 // What is read and what is written, for a correlation in which each pixel of `to` sees the 3x3 of
 // `from` that starts `top` and `left` away.
 struct Grids {
@@ -70,11 +108,13 @@ class Correlation {
         run_(TilesPerRun()),
         filter_(depth_, std::min(columns_, kBlock), layout_, blocks_),
         inputs_(run_, depth_, layout_, threads_.count()),
-        products_(run_, std::min(columns_, kBlock), layout_, threads_.count()) {}
+        products_(run_, std::min(columns_, kBlock), layout_, threads_.count()),
+        balance_(job.convolution.inputs, job.convolution.outputs, backwards_, layout_) {}
 
   size_t scratch_bytes() const { return layout_.bytes(); }
 
   bool Run(const float* from, const float* filter, float* to, void* scratch) const {
+    if (!balance_.Holds(filter, scratch, threads_)) return false;
     TransformFilter(filter, scratch);
     std::atomic<bool> finite = true;
     // With few runs of tiles, each block of channels is a task of its own.
@@ -135,6 +175,7 @@ class Correlation {
   int64_t depth_, columns_, blocks_, run_;
   ScratchLayout layout_;
   PointArray filter_, inputs_, products_;
+  TapBalance balance_;
 };
 
 // A task sums one block of the filter over a part of the tiles.
@@ -151,7 +192,8 @@ class FilterGradient {
         inputs_(kRun, std::min(rows_, kBlock), layout_, threads_.count()),
         outputs_(kRun, std::min(columns_, kBlock), layout_, threads_.count()),
         sums_(std::min(rows_, kBlock), std::min(columns_, kBlock), layout_, threads_.count()),
-        partial_filters_(layout_.Add<float>(9 * rows_ * columns_, parts_ - 1)) {}
+        partial_filters_(layout_.Add<float>(9 * rows_ * columns_, parts_ - 1)),
+        balance_(1, rows_ * columns_, true, layout_) {}
 
   size_t scratch_bytes() const { return layout_.bytes(); }
 
@@ -183,7 +225,7 @@ class FilterGradient {
       }
     });
     AddParts(filter, partial_filters, parts_ - 1, 9 * tap_size, threads_);
-    return finite;
+    return finite && balance_.Holds(filter, scratch, threads_);
   }
 
  private:
@@ -197,6 +239,7 @@ class FilterGradient {
   ScratchLayout layout_;
   PointArray inputs_, outputs_, sums_;
   ScratchLayout::Array<float> partial_filters_;
+  TapBalance balance_;
 };
 
 }  // namespace

@@ -16,7 +16,8 @@ struct WinogradConvolution {
   size_t scratch_bytes() const;
 
   // Gives false, with the result undefined, if any of it is not finite: the transforms subtract
-  // inputs from each other, so they would turn an infinity into NaN.
+  // inputs from each other, so they would turn an infinity into NaN. It also declines a filter
+  // whose taps differ widely in size, which would lose accuracy.
   bool Run(const float* first, const float* second, float* result, void* scratch) const;
 
   ConvolutionPass pass;

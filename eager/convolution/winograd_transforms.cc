@@ -155,10 +155,37 @@ HWY_FLATTEN bool Leave(const Where&... where, Points from, float* to) {
   return hn::AllFalse(kTag, hn::IsNaN(zeros));
 }
 
-constexpr WinogradTransforms kTransforms = {
-    Enter<4, InputToPoints, TileGrid, TileRun>, Enter<3, FilterToPoints, FilterBlock>,
-    Leave<2, PointsToOutput, TileGrid, TileRun>, Leave<3, PointsToFilter, FilterBlock>,
-    Enter<2, OutputToPoints, TileGrid, TileRun>};
+void WeighRows(const float* matrix, int64_t rows, int64_t columns, float* sums) {
+  for (int64_t i = 0; i < rows; ++i, matrix += columns) {
+    Vector sum = hn::Zero(kTag);
+    for (int64_t j = 0; j < columns; j += kLanesOf<float>) {
+      sum += hn::Abs(Channels(columns - j).Load(matrix + j));
+    }
+    sums[i] = hn::GetLane(hn::SumOfLanes(kTag, sum));
+  }
+}
+
+void WeighColumns(const float* matrix, int64_t rows, int64_t columns, float* sums) {
+  constexpr int64_t kRows = 8;
+  for (int64_t first = 0; first < rows; first += kRows) {
+    for (int64_t j = 0; j < columns; j += kLanesOf<float>) {
+      const Channels lanes(columns - j);
+      Vector sum = first == 0 ? hn::Zero(kTag) : lanes.Load(sums + j);
+      for (int64_t i = first; i < std::min(first + kRows, rows); ++i) {
+        sum += hn::Abs(lanes.Load(matrix + i * columns + j));
+      }
+      lanes.Store(sum, sums + j);
+    }
+  }
+}
+
+constexpr WinogradTransforms kTransforms = {Enter<4, InputToPoints, TileGrid, TileRun>,
+                                            Enter<3, FilterToPoints, FilterBlock>,
+                                            Leave<2, PointsToOutput, TileGrid, TileRun>,
+                                            Leave<3, PointsToFilter, FilterBlock>,
+                                            Enter<2, OutputToPoints, TileGrid, TileRun>,
+                                            WeighRows,
+                                            WeighColumns};
 
 const WinogradTransforms* Transforms() { return &kTransforms; }
 

@@ -42,6 +42,10 @@ struct WinogradTransforms {
   // The adjoints of the last two, for the filter's gradient.
   bool (*to_filter)(const FilterBlock& block, Points from, float* filter);
   void (*from_outputs)(const TileGrid& grid, const TileRun& run, const float* images, Points to);
+
+  // The sums of magnitudes along each row, and down each column, of a dense matrix.
+  void (*weigh_rows)(const float* matrix, int64_t rows, int64_t columns, float* sums);
+  void (*weigh_columns)(const float* matrix, int64_t rows, int64_t columns, float* sums);
 };
 
 const WinogradTransforms& GetWinogradTransforms();
