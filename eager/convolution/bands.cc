@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "eager/gemm/prefetch.h"
 #include "eager/gemm/rounding.h"
 
 namespace tapeline {
@@ -25,6 +26,7 @@ BandedConvolution<T>::BandedConvolution(const DirectConvolution<T>& whole) : who
 
   const int64_t input_bytes = height.input * width.input * conv.inputs * sizeof(T);
   const int64_t output_bytes = height.output * width.output * conv.outputs * sizeof(T);
+  whole_.outputs_are_cold = IsCold(output_bytes * conv.batch);
   const int64_t image_bytes = input_bytes + output_bytes;
   const int64_t filter_bytes = conv.filter_size() * sizeof(T);
   const int64_t span = (height.size - 1) * height.dilation + 1;

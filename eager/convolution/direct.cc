@@ -1,20 +1,19 @@
 #include "eager/convolution/direct.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "eager/convolution/padded_images.h"
+#include "eager/convolution/phase.h"
 #include "eager/gemm/gemm.h"
 #include "eager/gemm/strided.h"
 
 namespace tapeline {
 namespace {
 
-// Each group reads `from` channels and makes `to`. Depthwise, the groups are single channels, and
-// lie side by side in a vector.
+// Each group reads `from` channels and makes `to`.
 void SetGroups(const Convolution& conv, int64_t from, int64_t to, GemmProblem& problem) {
-  if (!conv.is_depthwise()) problem.batch.Append({conv.groups, from, to, to});
-  problem.columns = conv.is_depthwise() ? GemmAxis{conv.groups, 1, 1, 1} : GemmAxis{to, 0, 1, 1};
+  problem.batch.Append({conv.groups, from, to, to});
+  problem.columns = {to, 0, 1, 1};
 }
 
 // The images' windows are a matrix with an index for the output pixel and one for the filter tap.
@@ -26,8 +25,8 @@ class WindowProduct {
       : conv_(job.convolution),
         threads_(job.threads),
         images_(conv_.batch, Inputs(conv_.window.height), Inputs(conv_.window.width), conv_.inputs,
-                layout_),
-        gemm_(Describe(job.pass == ConvolutionPass::kFilterGradient), threads_),
+                conv_.groups, layout_),
+        gemm_(Describe(job), threads_),
         workspace_(layout_.Add<char>(gemm_.scratch_bytes())) {}
 
   size_t scratch_bytes() const { return layout_.bytes(); }
@@ -50,7 +49,8 @@ class WindowProduct {
     return index;
   }
 
-  GemmProblem Describe(bool for_filter) const {
+  GemmProblem Describe(const DirectConvolution<T>& job) const {
+    const bool for_filter = job.pass == ConvolutionPass::kFilterGradient;
     const auto& [height, width] = conv_.window;
     const int64_t row = images_.row_stride(), pixel = images_.pixel_stride();
     // A stride that is never taken may be large enough to overflow.
@@ -62,6 +62,7 @@ class WindowProduct {
     const GemmIndex taps = IndexOf({height.size, width.size, conv_.group_inputs()},
                                    {height.dilation * row, width.dilation * pixel, 1}, !for_filter);
     GemmProblem problem;
+    problem.c_is_cold = !for_filter && job.outputs_are_cold;
     problem.rows = for_filter ? taps : pixels;
     problem.depth = for_filter ? pixels : taps;
     SetGroups(conv_, conv_.group_inputs(), conv_.group_outputs(), problem);
@@ -76,33 +77,12 @@ class WindowProduct {
   ScratchLayout::Array<char> workspace_;
 };
 
-// Input positions that are a stride apart meet the same taps, so each such phase is a convolution
-// of the outputs' gradient with a stride of 1, and no zeros are multiplied.
-struct Phase {
-  Phase(const WindowAxis& axis, int64_t first)
-      : first(first),
-        positions((axis.input - first + axis.stride - 1) / axis.stride),
-        tap_step(axis.stride / std::gcd(axis.stride, axis.dilation)),
-        output_step(tap_step * axis.dilation / axis.stride) {
-    const auto distance = [&] { return first + axis.before - first_tap * axis.dilation; };
-    while (first_tap < axis.size && distance() % axis.stride != 0) ++first_tap;
-    taps = (axis.size - first_tap + tap_step - 1) / tap_step;
-    first_output = taps > 0 ? distance() / axis.stride - (taps - 1) * output_step : 0;
-  }
-
-  // The outputs that any phase reads.
-  static Extent Outputs(const WindowAxis& axis) {
-    const int64_t lowest = axis.before - (axis.size - 1) * axis.dilation;
-    const int64_t begin = (lowest > 0 ? lowest + axis.stride - 1 : lowest) / axis.stride;
-    return {begin, (axis.input - 1 + axis.before) / axis.stride + 1 - begin, axis.output};
-  }
-
-  // The taps are first_tap + t * tap_step. Position p meets the last of them at output
-  // first_output + p, and each earlier one output_step further on.
-  int64_t first, positions;
-  int64_t tap_step, output_step;
-  int64_t first_tap = 0, taps, first_output;
-};
+// The outputs that any phase reads.
+Extent OutputsRead(const WindowAxis& axis) {
+  const int64_t lowest = axis.before - (axis.size - 1) * axis.dilation;
+  const int64_t begin = (lowest > 0 ? lowest + axis.stride - 1 : lowest) / axis.stride;
+  return {begin, (axis.input - 1 + axis.before) / axis.stride + 1 - begin, axis.output};
+}
 
 template <typename T>
 class ImageGradient {
@@ -110,8 +90,8 @@ class ImageGradient {
   explicit ImageGradient(const DirectConvolution<T>& job)
       : conv_(job.convolution),
         threads_(job.threads),
-        dy_(conv_.batch, Phase::Outputs(conv_.window.height), Phase::Outputs(conv_.window.width),
-            conv_.outputs, layout_),
+        dy_(conv_.batch, OutputsRead(conv_.window.height), OutputsRead(conv_.window.width),
+            conv_.outputs, conv_.groups, layout_),
         filter_(layout_.Add<T>(conv_.filter_size())),
         workspace_(layout_.Add<char>(0)) {}
 
@@ -155,14 +135,9 @@ class ImageGradient {
     const auto gather = [&](int64_t begin, int64_t end, int) {
       const SerialGemm<T> serial;
       for (int64_t tap = begin; tap < end; ++tap) {
-        const int64_t i = y.first_tap + (y.taps - 1 - tap / x.taps) * y.tap_step;
-        const int64_t j = x.first_tap + (x.taps - 1 - tap % x.taps) * x.tap_step;
+        const int64_t i = y.TapFromEnd(tap / x.taps), j = x.TapFromEnd(tap % x.taps);
         const T* const from = filter + (i * conv_.window.width.size + j) * tap_size;
         T* const to = gathered + tap * tap_size;
-        if (conv_.is_depthwise()) {
-          std::copy_n(from, tap_size, to);
-          continue;
-        }
         for (int64_t group = 0; group < conv_.groups; ++group) {
           serial.Copy({from + group * outputs, 1, conv_.outputs},
                       {to + group * inputs, conv_.inputs}, outputs, inputs);

@@ -18,6 +18,7 @@ struct DirectConvolution {
   ConvolutionPass pass;
   Convolution convolution;
   Threads threads;
+  bool outputs_are_cold = false;  // For a band of outputs that the caches cannot hold.
 };
 
 extern template struct DirectConvolution<float>;

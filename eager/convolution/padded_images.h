@@ -20,23 +20,25 @@ struct Extent {
 template <typename T>
 class PaddedImages {
  public:
-  PaddedImages(int64_t count, Extent height, Extent width, int64_t channels, ScratchLayout& layout)
+  PaddedImages(int64_t count, Extent height, Extent width, int64_t channels, int64_t groups,
+               ScratchLayout& layout)
       : count_(count),
         height_(height),
         width_(width),
         channels_(channels),
         copies_(height.overhangs() || width.overhangs()),
+        pixel_stride_(copies_ && groups > 1 ? Staggered(channels) : channels),
         copy_(layout.Add<T>(copies_ ? count * height.size : 0, row_stride())) {}
 
-  int64_t pixel_stride() const { return channels_; }
-  int64_t row_stride() const { return (copies_ ? width_.size : width_.available) * channels_; }
+  int64_t pixel_stride() const { return pixel_stride_; }
+  int64_t row_stride() const { return (copies_ ? width_.size : width_.available) * pixel_stride_; }
   int64_t image_stride() const {
     return (copies_ ? height_.size : height_.available) * row_stride();
   }
 
   // How far a position of the images is from the rectangle's corner.
   int64_t Offset(int64_t y, int64_t x) const {
-    return (y - height_.first) * row_stride() + (x - width_.first) * channels_;
+    return (y - height_.first) * row_stride() + (x - width_.first) * pixel_stride_;
   }
 
   // Gives the corner of the first image's rectangle.
@@ -44,9 +46,8 @@ class PaddedImages {
     if (!copies_) return images - Offset(0, 0);
     T* const padded = copy_.In(scratch);
     const int64_t length = row_stride();
-    const int64_t left = std::clamp<int64_t>(-width_.first, 0, width_.size) * channels_;
-    const int64_t right =
-        std::clamp<int64_t>(width_.available - width_.first, 0, width_.size) * channels_;
+    const int64_t left = std::clamp<int64_t>(-width_.first, 0, width_.size);
+    const int64_t right = std::clamp<int64_t>(width_.available - width_.first, 0, width_.size);
     const auto pad_rows = [&](int64_t begin, int64_t end, int) {
       for (int64_t row = begin; row < end; ++row) {
         T* const to = padded + row * length;
@@ -56,9 +57,12 @@ class PaddedImages {
           continue;
         }
         const int64_t pixel = (image * height_.available + y) * width_.available + width_.first;
-        std::fill_n(to, left, T{0});
-        std::copy_n(images + (pixel * channels_ + left), right - left, to + left);
-        std::fill(to + right, to + length, T{0});
+        const int64_t run = pixel_stride_ == channels_ ? right - left : 1;
+        std::fill_n(to, left * pixel_stride_, T{0});
+        for (int64_t x = left; x < right; x += run) {
+          std::copy_n(images + (pixel + x) * channels_, run * channels_, to + x * pixel_stride_);
+        }
+        std::fill(to + right * pixel_stride_, to + length, T{0});
       }
     };
     threads.ParallelRanges(count_ * height_.size, 8192 / (length + 32) + 1, pad_rows);
@@ -66,10 +70,17 @@ class PaddedImages {
   }
 
  private:
+  // A group reads a little of many pixels. If those were a large power of two apart, they would
+  // fall into a few sets of the cache.
+  static int64_t Staggered(int64_t channels) {
+    return channels * sizeof(T) % 256 == 0 ? channels + 64 / sizeof(T) : channels;
+  }
+
   int64_t count_;
   Extent height_, width_;
   int64_t channels_;
   bool copies_;
+  int64_t pixel_stride_;
   ScratchLayout::Array<T> copy_;
 };
 

@@ -15,6 +15,8 @@ constexpr int64_t kPackedBytes = 256 << 10;
 constexpr int64_t kSmallBytes = 16 << 10;
 // Costs are in cycles of a core that does two vector multiply-adds in each.
 constexpr double kTaskCost = 8000, kThreadedCost = 24000;
+// Enough tasks for the threads to finish together.
+constexpr double kAmpleTasks = 128;
 // A multiple of every tile's height.
 constexpr int64_t kRowStep = 24;
 
@@ -61,7 +63,6 @@ Estimate CheapestMethod(const Layout& layout, const GemmHardware& hardware) {
   const double staging = layout.c_is_row_major() ? 0 : 1.5 * m * n + 100;
 
   const double tiles = (step(width) + packing * width) * k + 2 * m * width + staging;
-  if (layout.column.a != 0) return {GemmMethod::kLanewiseTiles, 2 * tiles};
   Estimate best = {GemmMethod::kTiles, tiles};
   if (layout.depth.a != 1) return best;
   if (layout.n <= hardware.narrow_width && (layout.depth.size & (hardware.group - 1)) == 0) {
@@ -92,7 +93,7 @@ void ChooseTileBlocks(const Layout& layout, const GemmHardware& hardware, GemmBl
   const int64_t b_pitch = std::abs(layout.depth.b) * size;
   const bool compact = b_pitch <= width * size || blocking.split_depth * b_pitch <= kSmallBytes;
   // Packing pays only if several tiles will read the copy.
-  const bool read_once = layout.m <= (blocking.method == GemmMethod::kLanewiseTiles ? 32 : 8);
+  const bool read_once = layout.m <= 8;
   blocking.pack_b = !layout.b_is_row_major() || !(compact || read_once) ||
                     blocking.method == GemmMethod::kNarrowTiles;
 
@@ -123,7 +124,7 @@ GemmBlocking ChooseBlocking(GemmProblem& problem, const GemmHardware& hardware) 
                    problem.depth.is_linear()};
   GemmBlocking blocking;
   Estimate estimate = CheapestMethod(layout, hardware);
-  if (layout.linear && layout.column.a == 0) {
+  if (layout.linear) {
     const Estimate swapped = CheapestMethod(layout.Transposed(), hardware);
     if (swapped.cost < 0.8 * estimate.cost) {
       blocking.swapped = true;
@@ -154,8 +155,11 @@ GemmBlocking ChooseBlocking(GemmProblem& problem, const GemmHardware& hardware) 
   int64_t rows = kMaxGemmTaskRows;
   if (cost >= kThreadedCost) {
     const double row_cost = estimate.cost / (layout.m * blocking.column_blocks * blocking.splits);
-    rows =
-        RoundUp(static_cast<int64_t>(std::clamp<double>(kTaskCost / row_cost, 1, rows)), kRowStep);
+    // A large product affords longer tasks, as long as their rows of A stay in the cache.
+    const double cached_rows = kPackedBytes / (blocking.depth * hardware.element_size);
+    const double wanted =
+        std::max(kTaskCost / row_cost, std::min(cost / kAmpleTasks / row_cost, cached_rows));
+    rows = RoundUp(static_cast<int64_t>(std::clamp<double>(wanted, 1, rows)), kRowStep);
   }
   if (blocking.pack_a) rows = 4 * kRowStep;
   blocking.rows = std::min(rows, layout.m);

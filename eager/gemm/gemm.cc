@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "eager/gemm/prefetch.h"
+
 namespace tapeline {
 namespace {
 
@@ -142,7 +144,8 @@ class Gemm<T>::Execution {
     Block<T> block;
     block.rows = rows.size;
     block.columns = columns.size;
-    block.a = a_ + batch.a + columns.begin * problem_.columns.a;
+    block.c_is_cold = problem_.c_is_cold;
+    block.a = a_ + batch.a;
     block.b = b_ + batch.b + columns.begin * problem_.columns.b;
     block.a_rows = Tabulate(problem_.rows, &GemmAxis::a, rows, a_rows, block.a);
     if (blocking_.staged) {
@@ -183,10 +186,8 @@ class Gemm<T>::Execution {
     const T* const b = block.b;
     const bool stale =
         blocking_.pack_b && !PackedFrom(worker).Replace(b, depth.size, whole.columns);
-    const T* const a = block.a;
     for (int64_t j = 0; j < whole.columns; j += kernels_.panel_width) {
       block.columns = std::min(kernels_.panel_width, whole.columns - j);
-      block.a = a + j * problem_.columns.a;
       block.b = b + j * problem_.columns.b;
       block.c = whole.c + j;
       if (blocking_.pack_b) UsePackedPanel(block, j, stale, worker);
@@ -284,6 +285,7 @@ Gemm<T>::Gemm(const GemmProblem& problem, Threads threads)
     blocking_.grain = 1;
     return;
   }
+  problem_.c_is_cold |= IsCold(outputs * sizeof(T));
   blocking_ = ChooseBlocking(problem_, *kernels_);
   if (blocking_.grain == 0) threads_ = Threads(1);
   if (blocking_.staged) staging_bytes_ = WholeLines(blocking_.splits * outputs * sizeof(T));

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "eager/gemm/prefetch.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "eager/gemm/microkernels.cc"
 #include <hwy/foreach_target.h>
@@ -50,6 +52,9 @@ HWY_INLINE int64_t MultiplyTiles(const Block<T>& block, int64_t first, int64_t l
   constexpr int kLanes = kLanesOf<T>;
   constexpr bool kNarrow = kMethod == GemmMethod::kNarrowTiles;
   constexpr int kStep = kNarrow ? kGroup<T> : 1;
+  // Only a large tile has instructions to spare.
+  constexpr bool kPrefetches = !kNarrow && kRows * kVectors >= 16;
+  constexpr int kAhead = 8;
   const FirstLanes<T> tail(block.columns * kStep - (kVectors - 1) * kLanes);
   const auto load = [&](const T* row, int v) HWY_ATTR {
     return kRagged && v == kVectors - 1 ? tail.Load(row + v * kLanes)
@@ -78,17 +83,33 @@ HWY_INLINE int64_t MultiplyTiles(const Block<T>& block, int64_t first, int64_t l
       TL_UNROLLED for (int v = 0; v < kVectors; ++v) sums[i][v] = hn::Zero(d);
     }
 
+    // The next tile's rows are fetched in turn, one for each step down the depth.
+    const T* next[kAhead];
+    if constexpr (kPrefetches) {
+      TL_UNROLLED for (int i = 0; i < kAhead; ++i) {
+        next[i] = block.a + block.a_rows[first + std::min<int64_t>(kRows + i, rows - 1)];
+      }
+    }
+
+    if (kPrefetches && block.c_is_cold) {
+      for (int64_t i = first == 0 ? 0 : kRows; i < std::min<int64_t>(2 * kRows, rows); ++i) {
+        Prefetch<kVectors * sizeof(VectorOf<T>)>(block.c + block.c_rows[first + i]);
+      }
+    }
+
     const T* b = block.b;
     const int64_t* index = block.a_depth.index;
     const int64_t* const end = index + block.depth;
     do {
       const int64_t k = *index * block.a_depth.stride;
+      if constexpr (kPrefetches) {
+        Prefetch<1>(next[reinterpret_cast<uintptr_t>(index) / sizeof(*index) % kAhead] + k);
+      }
       VectorOf<T> right[kVectors];
       TL_UNROLLED for (int v = 0; v < kVectors; ++v) right[v] = load(b, v);
       TL_UNROLLED for (int i = 0; i < kRows; ++i) {
-        const auto shared = kNarrow ? hn::LoadDup128(d, a[i] + k) : hn::Set(d, a[i][k]);
+        const auto left = kNarrow ? hn::LoadDup128(d, a[i] + k) : hn::Set(d, a[i][k]);
         TL_UNROLLED for (int v = 0; v < kVectors; ++v) {
-          const auto left = kMethod == GemmMethod::kLanewiseTiles ? load(a[i] + k, v) : shared;
           sums[i][v] = hn::MulAdd(left, right[v], sums[i][v]);
         }
       }
@@ -113,6 +134,13 @@ HWY_INLINE int64_t MultiplyTiles(const Block<T>& block, int64_t first, int64_t l
 
 template <typename T, GemmMethod kMethod, int kVectors, bool kRagged>
 HWY_NOINLINE HWY_FLATTEN void MultiplyPanel(const Block<T>& block) {
+  // The taps of a 3x3 filter on one channel: alone, the ninth would take as long as the others.
+  if constexpr (kMethod == GemmMethod::kTiles && kVectors == 1) {
+    if (block.rows == 9) {
+      MultiplyTiles<T, kMethod, 9, kVectors, kRagged>(block, 0, 1);
+      return;
+    }
+  }
   // A pair of rows keeps the multipliers busy only if it is wide.
   constexpr int kLeastForTallTile = kVectors > 2 ? 5 : 3;
   const int64_t next =
@@ -225,9 +253,13 @@ void Pack(const T* from, int64_t row_stride, int64_t column_stride, int64_t rows
     const int64_t whole = columns / kLanesOf<T> * kLanesOf<T>;
     const FirstLanes<T> tail(columns - whole);
     for (int64_t i = 0; i < rows; ++i, from += row_stride, to += to_stride) {
-      for (int64_t j = 0; j < whole; j += kLanesOf<T>)
+      for (int64_t j = 0; j < whole; j += kLanesOf<T>) {
+        Prefetch<1>(from + 16 * row_stride + j);
         hn::StoreU(hn::LoadU(d, from + j), d, to + j);
-      if (whole < columns) tail.Store(tail.Load(from + whole), to + whole);
+      }
+      if (whole == columns) continue;
+      Prefetch<1>(from + 16 * row_stride + whole);
+      tail.Store(tail.Load(from + whole), to + whole);
     }
   } else if (row_stride == 1 && rows * columns > 4 * kLanesOf<T>) {
     PackTransposed(from, column_stride, rows, columns, to, to_stride);
@@ -261,8 +293,7 @@ template <typename T>
 constexpr Microkernels<T> kMicrokernels = {
     {sizeof(T), kLanesOf<T>, kMaxVectors * kLanesOf<T>, kGroup<T>,
      kMostVectors<T, GemmMethod::kNarrowTiles> * kLanesOf<T> / kGroup<T>},
-    {Multiply<T, GemmMethod::kTiles>, Multiply<T, GemmMethod::kLanewiseTiles>,
-     Multiply<T, GemmMethod::kNarrowTiles>, Dots<T>},
+    {Multiply<T, GemmMethod::kTiles>, Multiply<T, GemmMethod::kNarrowTiles>, Dots<T>},
     Pack<T>,
     PackGroups<T>};
 

@@ -37,15 +37,13 @@ struct Block {
   T* c = nullptr;  // C(i, j) is c[c_rows[i] + j].
   Offsets c_rows;
   bool accumulate = false;
+  bool c_is_cold = false;  // Whether C is worth fetching ahead.
 };
 
 // The ways to compute a Block.
 enum class GemmMethod {
   // Takes up to `panel_width` columns.
   kTiles,
-  // The same, but each column has an A of its own, as each channel of a depthwise convolution
-  // does: A(i, k) is a[a_rows[i] + a_depth[k] + j].
-  kLanewiseTiles,
   // Takes up to `narrow_width` columns, and fills the vectors by taking the depth in groups. A is
   // contiguous within a group, and B(k, j) is b[k / group * b_stride + j * group + k % group].
   kNarrowTiles,
@@ -67,7 +65,7 @@ struct Microkernels : GemmHardware {
     methods[static_cast<int>(method)](block);
   }
 
-  void (*methods[4])(const Block<T>& block);
+  void (*methods[3])(const Block<T>& block);
 
   // to[i * to_stride + j] = from[i * row_stride + j * column_stride]. It is vectorised if either
   // source stride is 1.

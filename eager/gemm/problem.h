@@ -81,7 +81,9 @@ struct GemmProblem {
   GemmIndex batch;
   GemmIndex rows;    // Has no stride in B.
   GemmIndex depth;   // Has no stride in C, and in B it advances evenly, as one axis would.
-  GemmAxis columns;  // Its stride in A is 0, or 1 if each column has an A of its own.
+  GemmAxis columns;  // Has no stride in A.
+  bool c_is_cold =
+      false;  // Set if C, however small, is part of an array that the caches cannot hold.
 };
 
 }  // namespace tapeline

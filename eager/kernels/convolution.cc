@@ -1,9 +1,10 @@
-// Convolution and its adjoints: by Winograd's method where that suits, and otherwise directly.
+// Convolution and its adjoints: depthwise, by Winograd's method where that suits, or directly.
 
 #include <algorithm>
 #include <type_traits>
 
 #include "eager/convolution/bands.h"
+#include "eager/convolution/depthwise.h"
 #include "eager/convolution/winograd.h"
 #include "eager/kernels/matrices.h"
 
@@ -28,12 +29,14 @@ struct Convolve {
     explicit Job(const KernelArgs& args) : args_(args), convolution_(Describe(kPass, args)) {}
 
     size_t scratch_bytes() const {
+      if (convolution_.is_depthwise()) return Depthwise().scratch_bytes();
       return std::max(Direct().scratch_bytes(), TriesWinograd() ? Winograd().scratch_bytes() : 0);
     }
 
     void Run() const {
       const T *const first = args_.input(0).as<T>(), *const second = args_.input(1).as<T>();
       T* const result = args_.output().as<T>();
+      if (convolution_.is_depthwise()) return Depthwise().Run(first, second, result, args_.scratch);
       if constexpr (std::is_same_v<T, float>) {
         if (TriesWinograd() && Winograd().Run(first, second, result, args_.scratch)) return;
       }
@@ -45,6 +48,7 @@ struct Convolve {
       return std::is_same_v<T, float> && WinogradConvolution::Suits(convolution_);
     }
     WinogradConvolution Winograd() const { return {kPass, convolution_, args_.threads}; }
+    DepthwiseConvolution<T> Depthwise() const { return {kPass, convolution_, args_.threads}; }
     BandedConvolution<T> Direct() const {
       return BandedConvolution<T>({kPass, convolution_, args_.threads});
     }
