@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <limits>
-#include <utility>
 
+#include "eager/gemm/prefetch.h"
 #include "eager/kernel.h"
-#include "ops/window.h"
+#include "eager/kernels/pooling_rows.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "eager/kernels/pooling.cc"
@@ -18,23 +18,7 @@ HWY_BEFORE_NAMESPACE();
 namespace tapeline::HWY_NAMESPACE {
 namespace {
 
-// The positions from `begin` up to `end`.
-struct Interval {
-  int64_t begin, end;
-
-  int64_t size() const { return end - begin; }
-  Interval Within(Interval other) const {
-    return {std::max(begin, other.begin), std::min(end, other.end)};
-  }
-};
-
-Interval InputsOf(const WindowAxis& axis, int64_t output) {
-  const int64_t begin = output * axis.stride - axis.before;
-  return Interval{begin, begin + axis.size}.Within({0, axis.input});
-}
-
-// A vector of channels. Overlapping windows load what they have just stored, which the processor
-// forwards only if neither access is masked.
+// A vector of channels. Loads without a mask are faster, and the compiler merges repeated ones.
 template <typename T>
 struct Channels {
   HWY_INLINE explicit Channels(int64_t left) : is_whole(left >= kLanesOf<T>), first(left) {}
@@ -50,18 +34,18 @@ struct Channels {
   FirstLanes<T> first;
 };
 
-// The part of one window that is inside the image, for one vector of channels. kSide is its height
-// and width if they are known, and 0 otherwise.
-template <typename T, int kSide>
+// The part of one window that is inside the image, for one vector of channels. kRows and kColumns
+// are its size if that is known, and 0 otherwise.
+template <typename T, int kRows, int kColumns = kRows>
 struct Patch {
   using Vector = VectorOf<T>;
 
   // Calls visit(offset) for each tap.
   template <typename Visitor>
   HWY_INLINE void ForEachTap(const Visitor& visit) const {
-    if constexpr (kSide > 0) {
-      TL_UNROLLED for (int tap = 0; tap < kSide * kSide; ++tap) {
-        visit(corner + tap / kSide * row_stride + tap % kSide * pixel_stride);
+    if constexpr (kRows > 0) {
+      TL_UNROLLED for (int tap = 0; tap < kRows * kColumns; ++tap) {
+        visit(corner + tap / kColumns * row_stride + tap % kColumns * pixel_stride);
       }
     } else {
       for (int64_t i = 0; i < rows; ++i) {
@@ -106,76 +90,68 @@ struct Patch {
 
 enum class Kind { kMax, kMean, kMeanAtMaxima, kSpreadToMaxima, kSpreadEvenly };
 
-// Tasks own rows of the result. For a gradient those are rows of the images, so overlapping windows
-// are added by one thread and in a fixed order.
+constexpr bool Spreads(Kind kind) { return kind >= Kind::kSpreadToMaxima; }
+
 template <typename T, Kind kKind>
-class Pooling {
+class Pooling : PoolingRows {
  public:
   explicit Pooling(const KernelArgs& args)
-      : images_(kSpreads ? args.output() : args.input(0)),
-        window_(WindowAttrs::OfPooling(args.attrs).Resolve(images_.shape())),
+      : PoolingRows(args, Spreads(kKind)),
         x_(args.input(0).as<T>()),
         gradient_(args.inputs.back().as<T>()),
         result_(args.output().as<T>()),
-        channels_(images_.dim(3)),
-        row_stride_(images_.dim(2) * channels_),
-        tiles_(Tiles(window_.height) && Tiles(window_.width)) {}
+        scratch_(static_cast<T*>(args.scratch)),
+        is_cold_(IsCold(images.dim(0) * images.dim(1) * row_stride * sizeof(T))) {}
 
   void Run(Threads threads) const {
-    const WindowAxis& height = window_.height;
-    const int64_t rows = kSpreads ? height.input : height.output;
-    const int64_t stride = std::min(height.stride, height.input);
-    int64_t grain = (16 << 10) / (row_stride_ * stride) + 1;
-    // A window that two tasks share is searched by both.
-    if (kSpreads) grain = std::max<int64_t>(grain, tiles_ ? 1 : 8) * stride;
-    threads.ParallelRanges(images_.dim(0) * rows, grain, [&](int64_t begin, int64_t end, int) {
-      for (int64_t image = begin / rows; image * rows < end; ++image) {
-        const Interval owned = Interval{begin - image * rows, end - image * rows}.Within({0, rows});
-        RunRows(image, owned);
-      }
-    });
+    threads.ParallelRanges(
+        images.dim(0) * rows, grain, [&](int64_t begin, int64_t end, int worker) {
+          for (int64_t image = begin / rows; image * rows < end; ++image) {
+            const Interval owned =
+                Interval{begin - image * rows, end - image * rows}.Within({0, rows});
+            RunRows(image, owned, scratch_ + 2 * noted * worker);
+          }
+        });
   }
 
  private:
-  static constexpr bool kSpreads = kKind == Kind::kSpreadToMaxima || kKind == Kind::kSpreadEvenly;
+  static constexpr bool kEvenly = kKind == Kind::kSpreadEvenly;
 
-  // Whether every position is in exactly one window, and every window is whole.
-  static bool Tiles(const WindowAxis& axis) {
-    return axis.size == axis.stride && axis.before == 0 && axis.reach() == axis.input;
-  }
+  // A row of windows: where they start and how high they are, where their outputs start, and where
+  // their shares are noted. Their maxima are `noted` elements further on.
+  struct Row {
+    int64_t start, height, pooled;
+    T* shares;
+  };
 
-  Interval OutputsTouching(Interval inputs) const {
-    const WindowAxis& axis = window_.height;
-    const int64_t first =
-        std::max<int64_t>(inputs.begin + axis.before - axis.size + axis.stride, 0);
-    return {first / axis.stride,
-            std::min((inputs.end - 1 + axis.before) / axis.stride + 1, axis.output)};
-  }
-
-  void RunRows(int64_t image, Interval owned) const {
-    const auto [height, width] = window_;
-    const int64_t origin = image * height.input * row_stride_;
-    const Interval mine = {origin + owned.begin * row_stride_, origin + owned.end * row_stride_};
-    const Interval outputs = kSpreads ? OutputsTouching(owned) : owned;
+  void RunRows(int64_t image, Interval owned, T* notes) const {
+    const auto [height, width] = window;
+    const int64_t origin = image * height.input * row_stride, pooled_row = width.output * channels;
+    const Interval outputs = Spreads(kKind) ? OutputsTouching(height, owned) : owned;
     // The columns of outputs whose windows have no padding.
     const int64_t first_whole =
         std::min((width.before + width.stride - 1) / width.stride, width.output);
     const int64_t slack = width.input + width.before - width.size;
     const int64_t end_whole = std::max(slack < 0 ? 0 : slack / width.stride + 1, first_whole);
-    int64_t cleared = mine.begin;
-    const auto clear_until = [&](int64_t end) {
-      if (!kSpreads || tiles_ || end <= cleared) return;
-      std::fill(result_ + std::exchange(cleared, end), result_ + end, T{0});
+    const auto notes_of = [&](int64_t i) {
+      return gathers ? notes + (i - outputs.begin) * pooled_row : nullptr;
+    };
+    int64_t gathered = owned.begin;
+    const auto gather_until = [&](int64_t end) {
+      if constexpr (Spreads(kKind)) {
+        for (; gathers && gathered < end; ++gathered) {
+          const Interval windows = OutputsTouching(height, {gathered, gathered + 1});
+          GatherRow({origin + gathered * row_stride, windows.size(), 0, notes_of(windows.begin)});
+        }
+      }
     };
     for (int64_t i = outputs.begin; i < outputs.end; ++i) {
-      const Interval rows = InputsOf(height, i);
-      const Row row = {origin + rows.begin * row_stride_, rows.size(),
-                       (image * height.output + i) * width.output * channels_, mine};
-      clear_until(std::min(origin + rows.end * row_stride_, mine.end));
+      const Interval inputs = InputsOf(height, i);
+      gather_until(inputs.begin);
+      const Row row = {origin + inputs.begin * row_stride, inputs.size(),
+                       (image * height.output + i) * pooled_row, notes_of(i)};
       // The commonest windows get loops of a known length.
-      const bool square =
-          rows.size() == width.size && (!kSpreads || rows.Within(owned).size() == rows.size());
-      if (!square || width.size < 2 || width.size > 3) {
+      if (inputs.size() != width.size || width.size < 2 || width.size > 3) {
         RunWindows<0>(row, {0, width.output});
         continue;
       }
@@ -184,32 +160,33 @@ class Pooling {
                       : RunWindows<3>(row, {first_whole, end_whole});
       if (end_whole < width.output) RunWindows<0>(row, {end_whole, width.output});
     }
-    clear_until(mine.end);
+    gather_until(owned.end);
   }
-
-  // A row of windows: where they start and how high they are, where their outputs start, and which
-  // elements of the images a gradient may write.
-  struct Row {
-    int64_t start, height, pooled;
-    Interval writable;
-  };
 
   template <int kSide>
   HWY_FLATTEN HWY_NOINLINE void RunWindows(const Row row, Interval outputs) const {
     const Pooling self = *this;  // The stores below cannot alias a local copy.
-    const WindowAxis width = window_.width;
+    const WindowAxis width = window.width;
+    // The images' next rows are fetched in order, `area` pixels for each window.
+    const T* const below = x_ + row.start + row.height * row_stride;
+    const int64_t area = std::min<int64_t>(width.stride * window.height.stride, 4);
     for (int64_t j = outputs.begin; j < outputs.end; ++j) {
       const Interval columns = InputsOf(width, j);
-      for (int64_t c = 0; c < self.channels_; c += kLanesOf<T>) {
-        const Patch<T, kSide> patch = {Channels<T>(self.channels_ - c),
-                                       row.start + columns.begin * self.channels_ + c,
-                                       self.row_stride_,
-                                       self.channels_,
+      for (int64_t c = 0; c < self.channels; c += kLanesOf<T>) {
+        const Patch<T, kSide> patch = {Channels<T>(self.channels - c),
+                                       row.start + columns.begin * self.channels + c,
+                                       self.row_stride,
+                                       self.channels,
                                        row.height,
                                        columns.size()};
-        const int64_t pooled = row.pooled + j * self.channels_ + c;
-        if constexpr (kSpreads) {
-          self.Spread(patch, row.writable, patch.lanes.Load(self.gradient_ + pooled));
+        const int64_t pooled = row.pooled + j * self.channels + c;
+        if constexpr (kSide > 0 && !kEvenly) {
+          if (self.is_cold_)
+            Prefetch<4 * sizeof(VectorOf<T>), Cache::kSecond>(below + (pooled - row.pooled) * area);
+        }
+        if constexpr (Spreads(kKind)) {
+          self.Spread(patch, patch.lanes.Load(self.gradient_ + pooled), row.shares,
+                      pooled - row.pooled);
         } else {
           patch.lanes.Store(self.Reduce(patch), self.result_ + pooled);
         }
@@ -232,36 +209,74 @@ class Pooling {
   }
 
   template <int kSide>
-  HWY_INLINE void Spread(const Patch<T, kSide>& patch, Interval writable, VectorOf<T> dy) const {
-    constexpr bool kEvenly = kKind == Kind::kSpreadEvenly;
+  HWY_INLINE void Spread(const Patch<T, kSide>& patch, VectorOf<T> dy, T* shares,
+                         int64_t at) const {
     const VectorOf<T> max = kEvenly ? dy : patch.Max(x_);
     const VectorOf<T> share = dy / (kEvenly ? patch.Count() : patch.CountMaxima(x_, max));
-    const auto updated = [&](int64_t tap) HWY_ATTR {
-      const VectorOf<T> added = kEvenly ? share : patch.IfMax(x_ + tap, max, share);
-      return tiles_ ? added : added + patch.lanes.Load(result_ + tap);
-    };
+    if (gathers) {
+      if (!kEvenly) patch.lanes.Store(max, shares + noted + at);
+      return patch.lanes.Store(share, shares + at);
+    }
+    const auto part = [&](int64_t tap)
+                          HWY_ATTR { return kEvenly ? share : patch.IfMax(x_ + tap, max, share); };
     if constexpr (kSide > 0) {
       // A load waits for an earlier store to the same place in another page, so all loads go first.
       VectorOf<T> values[kSide * kSide];
       VectorOf<T>* next = values;
-      patch.ForEachTap([&](int64_t tap) HWY_ATTR { *next++ = updated(tap); });
+      patch.ForEachTap([&](int64_t tap) HWY_ATTR { *next++ = part(tap); });
       next = values;
       patch.ForEachTap([&](int64_t tap) HWY_ATTR { patch.lanes.Store(*next++, result_ + tap); });
     } else {
-      patch.ForEachTap([&](int64_t tap) HWY_ATTR {
-        if (tap >= writable.begin && tap < writable.end)
-          patch.lanes.Store(updated(tap), result_ + tap);
-      });
+      patch.ForEachTap([&](int64_t tap) HWY_ATTR { patch.lanes.Store(part(tap), result_ + tap); });
     }
   }
 
-  const View& images_;
-  Window window_;
+  // Here `row` is one of the images, and its height counts the rows of windows that cover it.
+  HWY_FLATTEN HWY_NOINLINE void GatherRow(const Row row) const {
+    const Pooling self = *this;
+    const WindowAxis width = window.width;
+    Interval columns = {0, 0};
+    for (int64_t j = 0; j < width.input; ++j) {
+      while (columns.end < width.output && columns.end * width.stride - width.before <= j)
+        ++columns.end;
+      while (columns.size() > 0 && InputsOf(width, columns.begin).end <= j) ++columns.begin;
+      const auto is = [&](int64_t down, int64_t across) {
+        return row.height == down && columns.size() == across;
+      };
+      is(1, 1)   ? self.Gather<1, 1>(row, j, columns)
+      : is(1, 2) ? self.Gather<1, 2>(row, j, columns)
+      : is(2, 1) ? self.Gather<2, 1>(row, j, columns)
+      : is(2, 2) ? self.Gather<2, 2>(row, j, columns)
+                 : self.Gather<0, 0>(row, j, columns);
+    }
+  }
+
+  template <int kRows, int kColumns>
+  HWY_INLINE void Gather(const Row& row, int64_t j, Interval columns) const {
+    for (int64_t c = 0; c < channels; c += kLanesOf<T>) {
+      Patch<T, kRows, kColumns> windows = {Channels<T>(channels - c),
+                                           columns.begin * channels + c,
+                                           window.width.output * channels,
+                                           channels,
+                                           row.height,
+                                           columns.size()};
+      const Channels<T>& lanes = windows.lanes;
+      const int64_t pixel = row.start + j * channels + c;
+      const auto part = [&](int64_t at) HWY_ATTR {
+        const VectorOf<T> share = lanes.Load(row.shares + at);
+        return kEvenly ? share
+                       : windows.IfMax(x_ + pixel, lanes.Load(row.shares + noted + at), share);
+      };
+      if (is_cold_) Prefetch<1, Cache::kSecond>(result_ + pixel + row_stride);
+      lanes.Store(windows.Sum(part), result_ + pixel);
+    }
+  }
+
   const T* x_;
   const T* gradient_;
   T* result_;
-  int64_t channels_, row_stride_;
-  bool tiles_;
+  T* scratch_;
+  bool is_cold_;
 };
 
 template <Kind kKind>
@@ -290,14 +305,22 @@ HWY_EXPORT(RunKind);
 using Kind = HWY_NAMESPACE::Kind;
 
 template <Kind kKind>
-constexpr Kernel kPoolingKernel = {.run =
-                                       [](const KernelArgs& args) {
-                                         HWY_DYNAMIC_DISPATCH(RunKind)(static_cast<int>(kKind),
-                                                                       args);
-                                         return absl::OkStatus();
-                                       },
-                                   .contiguous_inputs = kAllInputs,
-                                   .widens_halves = true};
+absl::Status Run(const KernelArgs& args) {
+  HWY_DYNAMIC_DISPATCH(RunKind)(static_cast<int>(kKind), args);
+  return absl::OkStatus();
+}
+
+size_t NotesSize(const KernelArgs& args) {
+  const size_t element = args.output().dtype == DType::kFloat32 ? sizeof(float) : sizeof(double);
+  return 2 * PoolingRows(args, true).noted * element * args.threads.count();
+}
+
+template <Kind kKind>
+constexpr Kernel kPoolingKernel = {
+    .run = Run<kKind>,
+    .scratch_size = HWY_NAMESPACE::Spreads(kKind) ? NotesSize : nullptr,
+    .contiguous_inputs = kAllInputs,
+    .widens_halves = true};
 
 const DefineKernel kMaxPool("MaxPool", kPoolingKernel<Kind::kMax>);
 const DefineKernel kAvgPool("AvgPool", kPoolingKernel<Kind::kMean>);

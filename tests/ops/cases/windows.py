@@ -209,6 +209,17 @@ CASES = [
     *convolutions((1, 4, 4, 3), (2, 2, 1, 6), 3),
     *convolutions((2, 5, 5, 3), (3, 3, 1, 3), 3, padding="same", strides=[2]),
     *large_convolutions((2, 9, 9, 70), (3, 3, 1, 70), 70, padding="same"),
+    *[
+        case
+        for taps, stride in itertools.product([3, 4, 5, 7], [1, 2])
+        for case in large_convolutions(
+            (2, 6, 19, 21), (taps, taps, 1, 21), 21, padding="same", strides=[stride]
+        )
+    ],
+    *convolutions((1, 5, 11, 2), (2, 3, 1, 2), 2, strides=[3, 2], dilations=[2, 3]),
+    *convolutions((1, 2, 2, 2), (3, 3, 1, 2), 2, padding="explicit", pads=[4, 0, 5, 4]),
+    *convolutions((0, 3, 3, 2), (2, 2, 1, 2), 2),
+    *large_convolutions((2, 6, 7, 64), (3, 3, 8, 128), 8, padding="same"),
     *large_convolutions((2, 13, 13, 256), (3, 3, 256, 70), padding="same"),
     *large_convolutions((3, 9, 8, 19), (3, 3, 19, 17)),
     *large_convolutions((9, 12, 13, 16), (3, 3, 16, 70), padding="explicit", pads=[4, 0, 1, 3]),
@@ -253,6 +264,7 @@ CASES = [
     *poolings(
         (1, 61, 50, 35), with_ties, window=[3], strides=[2], padding="same", options=VALUES_ONLY
     ),
+    *poolings((3, 70, 40, 17), with_ties, window=[4, 3], strides=[1], options=VALUES_ONLY),
     *poolings((16, 32, 32, 64), normal, window=[2], options=TIMED),
     Case(
         "MaxPool",
