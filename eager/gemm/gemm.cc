@@ -50,8 +50,7 @@ Offsets Tabulate(const GemmIndex& index, int64_t GemmAxis::* operand, Range rang
 template <typename T>
 class Gemm<T>::Execution {
  public:
-  Execution(const Gemm& gemm, const T* a, const T* b, T* c, void* scratch,
-            const GemmEpilogue* epilogue)
+  Execution(const Gemm& gemm, const T* a, const T* b, T* c, void* scratch)
       : gemm_(gemm),
         problem_(gemm.problem_),
         blocking_(gemm.blocking_),
@@ -59,8 +58,7 @@ class Gemm<T>::Execution {
         a_(a),
         b_(b),
         c_(c),
-        scratch_(static_cast<std::byte*>(scratch)),
-        epilogue_(epilogue) {}
+        scratch_(static_cast<std::byte*>(scratch)) {}
 
   void Run() const {
     if (blocking_.is_one_call) return MultiplySmall();
@@ -70,9 +68,9 @@ class Gemm<T>::Execution {
     const int64_t grain = std::max<int64_t>(1, (16 << 10) / work_per_row);
     const int64_t rows = problem_.rows.size(), parts = (rows + grain - 1) / grain;
     Share(problem_.batch.size() * parts, std::max<int64_t>(1, grain / rows),
-          [&](int64_t task, int worker) {
+          [&](int64_t task, int) {
             const Range part = Part(TakeDigit(task, parts), grain, rows);
-            Unstage(task, part, worker);
+            Unstage(task, part);
           });
   }
 
@@ -105,7 +103,6 @@ class Gemm<T>::Execution {
       block.c = c_ + batch.c;
       if (blocking_.pack_b) UsePackedPanel(block, 0, true, worker);
       kernels_.Multiply(blocking_.method, block);
-      Finish(product, {0, block.rows}, {0, block.columns}, worker);
     });
   }
 
@@ -161,7 +158,6 @@ class Gemm<T>::Execution {
       block.accumulate = k > 0;
       MultiplyBlock(block, {split.begin + k, std::min(blocking_.depth, end - k)}, worker);
     }
-    if (end == split.size && !blocking_.staged) Finish(product, rows, columns, worker);
   }
 
   // `whole` has its rows and columns, and pointers to the start of the depth.
@@ -209,7 +205,7 @@ class Gemm<T>::Execution {
   }
 
   // Adds up the splits' results for some rows, in a fixed order, and moves them to C.
-  void Unstage(int64_t product, Range rows, int worker) const {
+  void Unstage(int64_t product, Range rows) const {
     const GemmAxis columns = problem_.columns;
     T* const c = c_ + problem_.batch.Locate(product).c;
     T* const sums = blocking_.splits > 0 ? Staged(0, product, rows.begin) : nullptr;
@@ -229,15 +225,6 @@ class Gemm<T>::Execution {
         std::fill_n(row, columns.size, T{0});
       }
     }
-    Finish(product, rows, {0, columns.size}, worker);
-  }
-
-  void Finish(int64_t product, Range rows, Range columns, int worker) const {
-    if (epilogue_ == nullptr) return;
-    if (blocking_.swapped) std::swap(rows, columns);
-    rows.begin += product * (blocking_.swapped ? problem_.columns.size : problem_.rows.size());
-    (*epilogue_)({rows.begin, rows.begin + rows.size, columns.begin, columns.begin + columns.size},
-                 worker);
   }
 
   T* Staged(int64_t split, int64_t product, int64_t row) const {
@@ -272,7 +259,6 @@ class Gemm<T>::Execution {
   const T* b_;
   T* c_;
   std::byte* scratch_;
-  const GemmEpilogue* epilogue_;
 };
 
 template <typename T>
@@ -297,10 +283,10 @@ Gemm<T>::Gemm(const GemmProblem& problem, Threads threads)
 }
 
 template <typename T>
-void Gemm<T>::Run(const T* a, const T* b, T* c, void* scratch, const GemmEpilogue* epilogue) const {
+void Gemm<T>::Run(const T* a, const T* b, T* c, void* scratch) const {
   if (problem_.batch.size() * problem_.rows.size() * problem_.columns.size == 0) return;
   if (blocking_.swapped) std::swap(a, b);
-  Execution(*this, a, b, c, scratch, epilogue).Run();
+  Execution(*this, a, b, c, scratch).Run();
 }
 
 template class Gemm<float>;

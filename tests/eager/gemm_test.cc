@@ -52,28 +52,23 @@ struct Product {
     for (T& value : b.values) value = static_cast<T>(draw());
   }
 
-  // The epilogue adds `bias` to each region that it is given.
-  std::vector<T> Run(Threads threads, T bias) const {
+  std::vector<T> Run(Threads threads) const {
     const int64_t n = problem.columns.size;
     std::vector<T> c(problem.batch.size() * problem.rows.size() * n,
                      std::numeric_limits<T>::quiet_NaN());
     const Gemm<T> gemm(problem, threads);
     const std::unique_ptr<void, void (*)(void*)> scratch(
         std::aligned_alloc(64, gemm.scratch_bytes()), std::free);
-    gemm.Run(a.first, b.first, c.data(), scratch.get(), [&](const GemmRegion& region, int) {
-      for (int64_t i = region.row_begin; i < region.row_end; ++i) {
-        for (int64_t j = region.column_begin; j < region.column_end; ++j) c[i * n + j] += bias;
-      }
-    });
+    gemm.Run(a.first, b.first, c.data(), scratch.get());
     return c;
   }
 
-  std::vector<T> Reference(T bias) const {
+  std::vector<T> Reference() const {
     std::vector<T> c;
     for (int64_t p = 0; p < problem.batch.size(); ++p) {
       for (int64_t i = 0; i < problem.rows.size(); ++i) {
         for (int64_t j = 0; j < problem.columns.size; ++j) {
-          T& sum = c.emplace_back(bias);
+          T& sum = c.emplace_back(0);
           for (int64_t k = 0; k < problem.depth.size(); ++k) sum += a.at(p, i, k) * b.at(p, k, j);
         }
       }
@@ -96,7 +91,7 @@ class GemmTest : public testing::TestWithParam<int64_t> {
   void ExpectExact(int64_t count, int64_t m, int64_t k, int64_t n, int a_layout, int b_layout) {
     Product<T> product(count, m, k, n, a_layout, b_layout);
     product.Fill([&] { return static_cast<int>(random_() % 7) - 3; });
-    EXPECT_TRUE(product.Run(Threads(), 0.5) == product.Reference(0.5))
+    EXPECT_TRUE(product.Run(Threads()) == product.Reference())
         << count << " x " << m << " x " << k << " x " << n << " in layouts " << a_layout << " and "
         << b_layout << ", " << sizeof(T) << " bytes";
   }
@@ -137,7 +132,7 @@ TEST_P(GemmTest, BitsDoNotDependOnTheNumberOfThreads) {
   for (const auto& [m, k, n] : kShapes) {
     Product<float> product(1, m, k, n, 0, 0);
     product.Fill([&] { return normal(random_); });
-    EXPECT_TRUE(product.Run(Threads(1), 0) == product.Run(Threads(), 0)) << m << " x " << k;
+    EXPECT_TRUE(product.Run(Threads(1)) == product.Run(Threads())) << m << " x " << k;
   }
 }
 
