@@ -65,5 +65,8 @@ target_include_directories(tapeline PUBLIC
   $<BUILD_INTERFACE:${TAPELINE_GENERATED}/include>)
 # The pool's threads and the threads' caches outlive any dlclose.
 target_link_options(tapeline PRIVATE -Wl,--version-script=${PROJECT_SOURCE_DIR}/c_api/exports.map
-                    -Wl,-z,nodelete -Wl,-Bsymbolic $<$<NOT:$<BOOL:${TAPELINE_SANITIZE}>>:-Wl,-z,defs>)
+                    -Wl,-z,nodelete -Wl,-Bsymbolic)
+if(NOT TAPELINE_SANITIZE)
+  target_link_options(tapeline PRIVATE -Wl,-z,defs)
+endif()
 set_target_properties(tapeline PROPERTIES SOVERSION 0 LINK_DEPENDS ${PROJECT_SOURCE_DIR}/c_api/exports.map)

@@ -36,16 +36,11 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   add_compile_options(-Wno-maybe-uninitialized -Wno-restrict -Wno-array-bounds
                       -Wno-stringop-overflow -Wno-stringop-overread)
 else()
-  add_compile_options(-Wno-missing-designated-field-initializers)
+  # GCC 12's std::stable_sort uses a deprecated function, and loops are vectorised where they can be.
+  add_compile_options(-Wno-missing-designated-field-initializers -Wno-deprecated-declarations
+                      -Wno-pass-failed)
 endif()
 
 if(TAPELINE_SANITIZE)
-  add_compile_options(-O1 -gline-tables-only -fsanitize=${TAPELINE_SANITIZE} -fno-sanitize=vptr,function
-                      -fno-sanitize-recover=all -fno-omit-frame-pointer)
-  add_compile_definitions(TAPELINE_SANITIZED)
-  # The shared runtime can be preloaded into a program that was built without it.
-  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libclang_rt.asan-${CMAKE_SYSTEM_PROCESSOR}.so
-                  OUTPUT_VARIABLE TAPELINE_SANITIZER_RUNTIME OUTPUT_STRIP_TRAILING_WHITESPACE)
-  cmake_path(GET TAPELINE_SANITIZER_RUNTIME PARENT_PATH runtime_folder)
-  add_link_options(-fsanitize=${TAPELINE_SANITIZE} -shared-libsan -Wl,-rpath,${runtime_folder})
+  include(${CMAKE_CURRENT_LIST_DIR}/Sanitizers.cmake)
 endif()

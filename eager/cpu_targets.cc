@@ -1,4 +1,4 @@
-// The two functions that Highway's dispatch needs from its library. Loading that library takes a
+// The functions that Highway's dispatch needs from its library. Loading that library takes a
 // few milliseconds, which it spends timing the clock, so we use only its headers.
 //
 // TAPELINE_CPU=avx2 or TAPELINE_CPU=baseline caps the choice, to test those kernels on any machine.
@@ -32,5 +32,10 @@ ChosenTarget& GetChosenTarget() {
   static constinit ChosenTarget chosen;
   return chosen;
 }
+
+// Highway's headers have assertions only in a debugging or sanitizer build.
+#if HWY_IS_DEBUG_BUILD
+void Abort(const char*, int, const char*, ...) { __builtin_trap(); }
+#endif
 
 }  // namespace hwy
