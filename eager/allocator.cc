@@ -8,6 +8,8 @@
 #include <mutex>
 #include <new>
 
+#include "eager/memory_limit.h"
+
 namespace tapeline {
 namespace internal {
 
@@ -79,6 +81,7 @@ class SharedCache {
     const size_t bytes = kRecycles ? ClassBytes(size_class) : asked;
     const std::lock_guard lock(mutex_);
     void* block = Pop(size_class);
+    if (!block && !FitUnderCeiling(bytes)) return nullptr;
     if (!block) block = FromSystem(bytes);
     if (!block) {
       Trim(0);
@@ -111,6 +114,19 @@ class SharedCache {
     thread_cache = cache;
   }
 
+  size_t HeldBytes() {
+    const std::lock_guard lock(mutex_);
+    return handed_out_ + cached_;
+  }
+
+  size_t ceiling() const { return ceiling_; }
+
+  void SetCeiling(size_t bytes) {
+    const std::lock_guard lock(mutex_);
+    ceiling_ = bytes;
+    FitUnderCeiling(0);
+  }
+
   int64_t LiveBytes() {
     const std::lock_guard lock(mutex_);
     int64_t total = live_bytes_;
@@ -139,7 +155,8 @@ class SharedCache {
   void Keep(void* block, int size_class) {
     const size_t bytes = ClassBytes(size_class);
     handed_out_ -= bytes;
-    if (bytes > limit_) return ToSystem(block, bytes);
+    const bool is_over = ceiling_ > 0 && handed_out_ + cached_ + bytes > ceiling_;
+    if (bytes > limit_ || is_over) return ToSystem(block, bytes);
     Trim(limit_ - bytes);
     lists_[size_class] = new (block) FreeBlock{lists_[size_class]};
     last_put_[size_class] = ++clock_;
@@ -157,15 +174,27 @@ class SharedCache {
     }
   }
 
+  // Gives back cached blocks until `bytes` more can be held. False if that is not enough.
+  bool FitUnderCeiling(size_t bytes) {
+    if (ceiling_ == 0) return true;
+    if (thread_cache && handed_out_ + bytes > ceiling_) Drain(*thread_cache);
+    const bool fits = handed_out_ + bytes <= ceiling_;
+    Trim(fits ? ceiling_ - handed_out_ - bytes : 0);
+    return fits;
+  }
+
+  void Drain(ThreadCache& cache) {
+    for (int i = 0; i < std::ssize(cache.lists); ++i) {
+      for (ThreadCache::List& list = cache.lists[i]; list.head; ++list.room) {
+        Keep(std::exchange(list.head, list.head->next), i);
+      }
+    }
+  }
+
   void Retire(RegisteredCache* cache) {
     thread_cache = nullptr;
     const std::lock_guard lock(mutex_);
-    for (int i = 0; i < std::ssize(cache->lists); ++i) {
-      while (FreeBlock* block = cache->lists[i].head) {
-        cache->lists[i].head = block->next;
-        Keep(block, i);
-      }
-    }
+    Drain(*cache);
     live_bytes_ += cache->live_bytes.load(std::memory_order_relaxed);
     RegisteredCache** link = &caches_;
     while (*link != cache) link = &(*link)->next;
@@ -183,6 +212,7 @@ class SharedCache {
   uint64_t clock_ = 0;
   size_t cached_ = 0;
   size_t handed_out_ = 0;
+  std::atomic<size_t> ceiling_ = 0;  // of those two together, or 0
   size_t limit_ = kMinCacheBytes;
   int64_t live_bytes_ = 0;
 };
@@ -203,6 +233,9 @@ void FreeSlowly(void* block, size_t bytes) noexcept {
 
 int64_t LiveBytes() { return internal::SharedCache::Get().LiveBytes(); }
 
+size_t HeldBytes() { return internal::SharedCache::Get().HeldBytes(); }
+void SetMemoryLimit(size_t bytes) { internal::SharedCache::Get().SetCeiling(bytes); }
+
 bool Budget::Charge(size_t bytes) {
   int64_t used = used_.load(std::memory_order_relaxed);
   do {
@@ -212,7 +245,11 @@ bool Budget::Charge(size_t bytes) {
 }
 
 absl::Status OutOfMemory(size_t bytes, const Budget* budget) {
+  const size_t ceiling = internal::SharedCache::Get().ceiling();
   return Error(absl::StatusCode::kResourceExhausted, "cannot allocate ", bytes, " bytes",
+               ceiling > 0 ? absl::StrCat("; the process's memory limit is ", ceiling, ", and ",
+                                          HeldBytes(), " are held")
+                           : "",
                budget ? absl::StrCat("; the context's memory limit is ", budget->limit(), ", and ",
                                      budget->used(), " are in use")
                       : "");

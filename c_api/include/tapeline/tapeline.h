@@ -21,6 +21,7 @@
 #include "tapeline/dlpack.h"
 #include "tapeline/ffi.h"
 #include "tapeline/function.h"
+#include "tapeline/memory.h"
 #include "tapeline/operation.h"
 #include "tapeline/ops.h"
 #include "tapeline/optimizer.h"

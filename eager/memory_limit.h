@@ -1,0 +1,13 @@
+// The limit on all that the allocator takes from the system, whether in use or cached.
+#pragma once
+
+#include <cstddef>
+
+namespace tapeline {
+
+size_t HeldBytes();
+
+// 0 means none.
+void SetMemoryLimit(size_t bytes);
+
+}  // namespace tapeline
