@@ -41,6 +41,7 @@ tl_status* NewStatus(tl_code code, absl::string_view message) noexcept {
 }  // namespace
 
 tl_status* ExportError(const absl::Status& error) noexcept {
+  if (absl::IsResourceExhausted(error) && error.message().empty()) return &out_of_memory;
   return NewStatus(error.raw_code(), error.message());
 }
 
@@ -61,7 +62,11 @@ tl_status* ExportException() noexcept {
 absl::Status Import(tl_status* status) {
   if (!status) return absl::OkStatus();
   const std::unique_ptr<tl_status, decltype(&tl_status_release)> owner(status, tl_status_release);
-  return {static_cast<absl::StatusCode>(status->code), status->message};
+  try {
+    return {static_cast<absl::StatusCode>(status->code), status->message};
+  } catch (const std::bad_alloc&) {
+    return absl::ResourceExhaustedError("");  // which needs no memory
+  }
 }
 
 tl_text* NewText(std::string text) { return new tl_text{std::move(text)}; }

@@ -1,6 +1,7 @@
 // Translation between the C ABI's handles and the library's objects, for the files of this folder.
 #pragma once
 
+#include <cstddef>
 #include <exception>
 #include <initializer_list>
 #include <utility>
@@ -144,6 +145,15 @@ class UserData {
   void* data_;
   tl_destructor destructor_;
 };
+
+// That of a struct of callbacks, which may be NULL, or too short to have any.
+template <typename Callbacks>
+UserData UserDataOf(const Callbacks* given) {
+  if (!given || given->struct_size < offsetof(Callbacks, destructor) + sizeof(tl_destructor)) {
+    return {nullptr, nullptr};
+  }
+  return {given->user_data, given->destructor};
+}
 
 // Keeps user data for as long as it is referred to.
 struct SharedUserData final : Object {

@@ -20,8 +20,8 @@ constexpr absl::string_view kSuffix = ".so";
 
 class ModuleTrace final : public SinkAdapter<BackendTrace> {
  public:
-  ModuleTrace(const tl_backend& table, void* trace)
-      : SinkAdapter(*table.sink, trace), table_(table) {}
+  ModuleTrace(const tl_backend& table, std::unique_ptr<void, void (*)(void*)>&& trace)
+      : SinkAdapter(*table.sink, trace.release()), table_(table) {}
   ~ModuleTrace() override { table_.trace_release(trace()); }
 
   absl::StatusOr<std::string> Print(const std::string& stage) const override {
@@ -53,7 +53,8 @@ class Module final : public Backend {
   absl::StatusOr<std::unique_ptr<BackendTrace>> NewTrace(const std::string& name) const override {
     void* trace = nullptr;
     TL_RETURN_IF_ERROR(Import(table_.trace_new(name.c_str(), &trace)));
-    return std::make_unique<ModuleTrace>(table_, trace);
+    std::unique_ptr<void, void (*)(void*)> owner(trace, table_.trace_release);
+    return std::make_unique<ModuleTrace>(table_, std::move(owner));
   }
 
   bool WantsDecomposed(const Op& op) const override {

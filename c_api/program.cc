@@ -25,11 +25,11 @@ using namespace tapeline;
 
 tl_status* tl_function_with_hook(tl_function* function, const tl_program_hook* hook,
                                  tl_function** out) {
+  UserData owned = UserDataOf(hook);
   return Guard(out, [&]() -> absl::Status {
     TL_REQUIRE(hook);
     TL_ASSIGN_OR_RETURN(const tl_program_hook given, ReadOptions(hook));
-    const Ref<const SharedUserData> user_data =
-        MakeRef<SharedUserData>(UserData(given.user_data, given.destructor));
+    const Ref<const SharedUserData> user_data = MakeRef<SharedUserData>(std::move(owned));
     TL_REQUIRE(function);
     TL_ASSIGN_OR_RETURN(FunctionRef hooked,
                         WithHook(*Unwrap(function), {ToPoint(given.before_append_backward, user_data),

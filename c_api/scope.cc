@@ -15,10 +15,10 @@ struct Scope final : Object {
   Scope(tl_scope_enter on_enter, tl_scope_exit on_exit, UserData owned)
       : enter(on_enter), exit(on_exit), user_data(std::move(owned)) {}
 
-  absl::Status Exit(Context& pool, tl_tensor* value, const absl::Status& body) const {
-    const std::unique_ptr<tl_status, decltype(&tl_status_release)> status(Export(body),
-                                                                          tl_status_release);
-    return Import(exit(user_data.get(), Wrap(&pool), value, status.get()));
+  // Takes over the body's status.
+  absl::Status Exit(Context& pool, tl_tensor* value, tl_status* body) const {
+    const std::unique_ptr<tl_status, decltype(&tl_status_release)> owner(body, tl_status_release);
+    return Import(exit(user_data.get(), Wrap(&pool), value, body));
   }
 
   tl_scope_enter enter;
@@ -35,8 +35,11 @@ namespace {
 absl::Status MarkEntry(Context& context, const Scope& scope, tl_tensor* value) {
   if (context.root().kind() != Context::kTracer) return SendScopeEnter(context, nullptr);
   const auto exit = [&](Context& tracer, TensorSpan) -> absl::StatusOr<TensorRefs> {
-    TL_RETURN_IF_ERROR(
-        scope.Exit(*MakeRef<Pool>(tracer), value, absl::AbortedError("an op failed")));
+    const auto pool = MakeRef<Pool>(tracer);
+    tl_status* const aborted = tl_status_new(TL_ABORTED, "an op failed");
+    // Without memory it has another code, and the exit would take this call for the real one.
+    if (tl_status_code(aborted) != TL_ABORTED) return Import(aborted);
+    TL_RETURN_IF_ERROR(scope.Exit(*pool, value, aborted));
     return TensorRefs();
   };
   TL_ASSIGN_OR_RETURN(const FunctionRef unwind, Trace(&context, nullptr, "unwind", {}, exit));
@@ -52,17 +55,17 @@ absl::Status RunScope(Context& context, const Scope& scope, tl_scope_body body, 
   // Running out of memory from here on must not skip the exit either.
   absl::Status status = Import(Guard([&]() -> absl::Status {
     TL_RETURN_IF_ERROR(MarkEntry(context, scope, value));
-    absl::StatusOr<TensorRefs> results = [&]() -> absl::StatusOr<TensorRefs> {
+    absl::Status ran = Import(Guard([&]() -> absl::Status {
       TL_RETURN_IF_ERROR(
           Import(body(user_data, Wrap(pool.get()), value, outputs.data(), outputs.size())));
-      return TakeOutputs(context, outputs);
-    }();
-    const absl::Status marked = context.Execute({kOp<"ScopeExit">, {}, {Attr(false)}}, nullptr);
-    TL_RETURN_IF_ERROR(results.status());
-    std::ranges::move(*results, out.begin());
-    return marked;
+      TL_ASSIGN_OR_RETURN(TensorRefs results, TakeOutputs(context, outputs));
+      std::ranges::move(results, out.begin());
+      return absl::OkStatus();
+    }));
+    ran.Update(context.Execute({kOp<"ScopeExit">, {}, {Attr(false)}}, nullptr));
+    return ran;
   }));
-  status.Update(scope.Exit(*pool, value, status));
+  status.Update(scope.Exit(*pool, value, Export(status)));
   return status;
 }
 
@@ -153,11 +156,11 @@ tl_status* tl_host_call(tl_context* ctx, const tl_host_callback* callback, tl_te
                         size_t num_inputs, const tl_dtype* output_dtypes,
                         const int32_t* output_ranks, const int64_t* output_dims,
                         tl_tensor** outputs, size_t num_outputs) {
+  UserData owned = UserDataOf(callback);
   return Guard(outputs, num_outputs, [&]() -> absl::Status {
     TL_REQUIRE(callback);
     TL_ASSIGN_OR_RETURN(const tl_host_callback given, ReadOptions(callback));
-    const Ref<const SharedUserData> user_data =
-        MakeRef<SharedUserData>(UserData(given.user_data, given.destructor));
+    const Ref<const SharedUserData> user_data = MakeRef<SharedUserData>(std::move(owned));
     TL_REQUIRE(ctx);
     if (!given.function) return InvalidArgument("the callback's 'function' is NULL");
     TL_ASSIGN_OR_RETURN(const TensorSpan operands, UnwrapAll(inputs, num_inputs, "inputs"));

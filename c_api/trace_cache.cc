@@ -49,7 +49,12 @@ tl_status* AddToKey(tl_trace_call* call, Add add) {
   return Guard([&]() -> absl::Status {
     TL_REQUIRE(call);
     if (Unwrap(call)->has_begun()) return FailedPrecondition("the call has begun: clear it first");
-    return add(*Unwrap(call));
+    // Half an item would make the key unreadable.
+    Key& key = Unwrap(call)->key();
+    absl::Cleanup undo = [&, mark = key.mark()] { key.Rewind(mark); };
+    TL_RETURN_IF_ERROR(add(*Unwrap(call)));
+    std::move(undo).Cancel();
+    return absl::OkStatus();
   });
 }
 
@@ -85,9 +90,9 @@ absl::Status RunBody(tl_body_function body, void* user_data, Context& context, T
 using namespace tapeline;
 
 tl_status* tl_trace_cache_new(const tl_trace_cache_options* options, tl_trace_cache** out) {
+  UserData owned = UserDataOf(options);
   return Guard(out, [&]() -> absl::Status {
     TL_ASSIGN_OR_RETURN(const tl_trace_cache_options given, ReadOptions(options));
-    UserData owned(given.user_data, given.destructor);
     TL_ASSIGN_OR_RETURN(TraceCacheOptions translated, Translate(given));
     translated.rewrite = ToPoint(given.rewrite, MakeRef<SharedUserData>(std::move(owned)));
     *out = WrapAs<tl_trace_cache>(new TraceCache(std::move(translated)));

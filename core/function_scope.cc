@@ -18,7 +18,7 @@ absl::Status FunctionScope::Add(FunctionRef function) {
 absl::Status FunctionScope::Remove(absl::string_view name) {
   FunctionRef removed;  // freed after the lock, since that may run the host's destructors
   const std::lock_guard lock(mutex_);
-  const auto found = functions_.find(name);
+  const auto found = functions_.find(std::string(name));
   if (found == functions_.end()) {
     return Error(absl::StatusCode::kNotFound, "no function '", name, "' was added to this context");
   }
@@ -29,7 +29,7 @@ absl::Status FunctionScope::Remove(absl::string_view name) {
 
 FunctionRef FunctionScope::Find(absl::string_view name) const {
   const std::lock_guard lock(mutex_);
-  const auto found = functions_.find(name);
+  const auto found = functions_.find(std::string(name));
   return found == functions_.end() ? nullptr : found->second;
 }
 

@@ -4,8 +4,8 @@
 #include <mutex>
 #include <string>
 
-#include "absl/container/flat_hash_map.h"
 #include "core/function.h"
+#include "core/hash_map.h"
 
 namespace tapeline {
 
@@ -17,7 +17,7 @@ class FunctionScope {
 
  private:
   mutable std::mutex mutex_;
-  absl::flat_hash_map<std::string, FunctionRef> functions_;
+  HashMap<std::string, FunctionRef> functions_;
 };
 
 }  // namespace tapeline

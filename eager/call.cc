@@ -2,6 +2,7 @@
 // it, and a failure is explained by running the ops one by one.
 #include <algorithm>
 #include <mutex>
+#include <optional>
 
 #include "eager/eager_context.h"
 #include "eager/plan/plan_cache.h"
@@ -68,18 +69,28 @@ absl::StatusOr<Arrangement> Arrange(const Function& function) {
   return arrangement;
 }
 
-struct ArrangementCache final : Object {
-  std::once_flag once;
-  absl::StatusOr<Arrangement> arrangement;
+// A failure, such as a lack of memory, is not kept.
+class ArrangementCache final : public Object {
+ public:
+  absl::StatusOr<const Arrangement*> Get(const Function& function) {
+    const std::lock_guard lock(mutex_);
+    if (!arrangement_) {
+      TL_ASSIGN_OR_RETURN(arrangement_, Arrange(function));
+    }
+    return &*arrangement_;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::optional<Arrangement> arrangement_;
 };
 
 // Gives false, with nothing done, as TryCompiledCall does.
 absl::StatusOr<bool> TryExternalCall(EagerContext& context, const Op& op, TensorRef* out) {
   const Function& function = op.attr(0).as_function();
-  auto& cache = function.cache<ArrangementCache>(Function::kOutline);
-  std::call_once(cache.once, [&] { cache.arrangement = Arrange(function); });
-  TL_RETURN_IF_ERROR(cache.arrangement.status());
-  const auto& [outlines, quiet, postponed] = *cache.arrangement;
+  TL_ASSIGN_OR_RETURN(const Arrangement* arrangement,
+                      function.cache<ArrangementCache>(Function::kOutline).Get(function));
+  const auto& [outlines, quiet, postponed] = *arrangement;
   const Ref<Context> observed = Profiler::For(context, op);
   const size_t count = function.outputs().size();
   if (!quiet) {

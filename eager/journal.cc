@@ -19,15 +19,23 @@ struct Cursor {
 
 class Journals {
  public:
+  // A destructor calls this, so it must not allocate.
   static Journals& Get() {
-    static Journals& journals = *new Journals;
+    alignas(Journals) static char storage[sizeof(Journals)];
+    static Journals& journals = *new (storage) Journals;
     return journals;
   }
 
-  void Set(int64_t number, std::shared_ptr<Cursor> cursor) {
+  void Add(int64_t number, std::shared_ptr<Cursor> cursor) {
     const std::lock_guard lock(mutex_);
-    std::swap(cursors_[number], cursor);
-    if (!cursors_[number]) cursors_.erase(number);
+    cursors_.emplace(number, std::move(cursor));
+  }
+
+  // The entries are freed after the lock, since they may hold other journals.
+  void Remove(int64_t number) {
+    decltype(cursors_)::node_type removed;
+    const std::lock_guard lock(mutex_);
+    removed = cursors_.extract(number);
   }
 
   absl::StatusOr<std::shared_ptr<Cursor>> Find(const Op& op) {
@@ -45,7 +53,7 @@ class Journals {
 };
 
 struct Registration final : Object {
-  ~Registration() override { Journals::Get().Set(number, nullptr); }
+  ~Registration() override { Journals::Get().Remove(number); }
   int64_t number = static_cast<int64_t>(NewTensorIds());
 };
 
@@ -56,7 +64,7 @@ absl::Status Open(EagerContext&, const Op& op, TensorRef* out) {
     entries = writer->entries;
   }
   const auto registration = MakeRef<Registration>();
-  Journals::Get().Set(registration->number, std::make_shared<Cursor>(Cursor{std::move(entries)}));
+  Journals::Get().Add(registration->number, std::make_shared<Cursor>(Cursor{std::move(entries)}));
   TL_ASSIGN_OR_RETURN(
       *out, Dense::Over(*registration, &registration->number, DType::kInt64, {}, nullptr));
   return absl::OkStatus();

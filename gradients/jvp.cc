@@ -6,6 +6,7 @@
 #include "gradients/tape.h"
 #include "ops/control_flow.h"
 #include "ops/derived.h"
+#include "ops/dispatch.h"
 #include "ops/expansion.h"
 #include "ops/replay.h"
 
@@ -17,7 +18,8 @@ absl::Status Jvp::Watch(Tensor& primal, Tensor& tangent) {
   if (tangent.dtype() != primal.dtype() || !Compatible(tangent.shape(), primal.shape())) {
     return InvalidArgument("the tangent of ", ToString(primal), " is given as ", ToString(tangent));
   }
-  Set(Share(&primal), Share(&tangent));
+  TL_ASSIGN_OR_RETURN(TensorRef value, ValueOf(*parent(), tangent));
+  Set(Share(&primal), std::move(value));
   return absl::OkStatus();
 }
 
@@ -30,7 +32,7 @@ Tensor* Jvp::TangentOf(const Tensor& primal) const {
 // short one. Looking for such pairs takes time in proportion to the ops since the last look.
 void Jvp::Set(const TensorRef& primal, TensorRef tangent) {
   if (pairs_.size() >= next_sweep_) {
-    absl::erase_if(pairs_, [](const auto& entry) { return entry.second.primal->IsUnique(); });
+    std::erase_if(pairs_, [](const auto& entry) { return entry.second.primal->IsUnique(); });
     next_sweep_ = pairs_.size() + pairs_.size() / 2 + 1;
   }
   if (tangent && IsFloat(primal->dtype())) pairs_[primal->id()] = {primal, std::move(tangent)};

@@ -4,8 +4,8 @@
 // multiplies them by its partial derivatives, and any other has its reverse rule transposed.
 #pragma once
 
-#include "absl/container/flat_hash_map.h"
 #include "core/context.h"
+#include "core/hash_map.h"
 #include "gradients/rule.h"
 #include "ops/rewrite.h"
 
@@ -40,7 +40,7 @@ class Jvp final : public Context {
   absl::StatusOr<TensorRefs> SendCall(const Op& op);
   absl::StatusOr<TensorRefs> SendControlFlow(const Op& op);
 
-  absl::flat_hash_map<uint64_t, Pair> pairs_;
+  HashMap<uint64_t, Pair> pairs_;
   size_t next_sweep_ = 0;
 };
 

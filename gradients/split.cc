@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/hash_map.h"
 #include "gradients/tape.h"
 #include "ops/replay.h"
 #include "ops/rewrite.h"
@@ -103,9 +104,9 @@ class Halves {
     }
     Part part = extractor_.Gather(std::move(nodes), grads,
                                   [&](const Node&, int i) -> bool { return is_repeated_[i]; });
-    std::erase_if(part.inputs, [&](const Tensor* symbol) {
-      return std::ranges::count(joint_.inputs().subspan(num_inputs_), symbol) > 0;
-    });
+    const TensorSpan later = joint_.inputs().subspan(num_inputs_);
+    const HashSet<const Tensor*> unsaved(later.begin(), later.end());
+    std::erase_if(part.inputs, [&](const Tensor* symbol) { return unsaved.contains(symbol); });
     return part;
   }
 
@@ -203,9 +204,8 @@ absl::StatusOr<Ref<Split>> Split::Of(const Function& function, const Mask& watch
     const Part backward = halves.Backward();
     TL_ASSIGN_OR_RETURN(split->forward_, halves.TraceForward(backward.inputs, backend, split->positions_));
     TL_ASSIGN_OR_RETURN(split->whole_, MakePullback(joint, halves, backward, split->positions_, backend));
-    std::erase_if(split->positions_, [&](const auto& value) {
-      return std::ranges::count(split->whole_->saved, value.second) == 0;
-    });
+    const HashSet<int> saved(split->whole_->saved.begin(), split->whole_->saved.end());
+    std::erase_if(split->positions_, [&](const auto& at) { return !saved.contains(at.second); });
     return split;
   });
 }

@@ -131,7 +131,7 @@ void Tape::Append(const Op& op, TensorSpan outputs, const GradientRule* rule,
   }
   const Entry entry{.def = op.def,
                     .rule = rule,
-                    .info = op.info ? infos_.emplace_back(new OpInfo(*op.info)).get() : nullptr,
+                    .info = op.info ? infos_.emplace_back(std::make_unique<OpInfo>(*op.info)).get() : nullptr,
                     .first_saved = static_cast<uint32_t>(saved_.size()),
                     .num_inputs = static_cast<uint32_t>(op.inputs.size()),
                     .num_outputs = static_cast<uint32_t>(outputs.size()),

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "absl/container/flat_hash_map.h"
+#include "core/hash_map.h"
 #include "core/registry.h"
 #include "ops/dispatch.h"
 #include "ops/replay.h"
@@ -43,7 +43,7 @@ absl::StatusOr<Opened> Open(Context& context, std::initializer_list<const Functi
     }
   }
   const size_t first_capture = opened.operands.size();
-  absl::flat_hash_map<const Tensor*, size_t> positions;
+  HashMap<const Tensor*, size_t> positions;
   for (const Function* body : bodies) {
     if (body->depth() >= kMaxNesting) {
       return InvalidArgument("control flow can be nested only ", kMaxNesting, " deep");

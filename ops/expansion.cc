@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "absl/container/flat_hash_set.h"
+#include "core/hash_map.h"
 #include "core/annotations.h"
 #include "ops/shape_rules.h"
 
@@ -69,7 +69,7 @@ absl::Status Expand(Context& context, const Op& op, TensorRef* out) {
 }
 
 absl::Status MakeDistinct(Context& context, const Op& origin, absl::Span<TensorRef> results) {
-  absl::flat_hash_set<const Tensor*> seen;
+  HashSet<const Tensor*> seen;
   if (results.size() > 1) seen.insert(origin.inputs.begin(), origin.inputs.end());
   for (TensorRef& result : results) {
     const bool is_repeated = results.size() > 1 ? !seen.insert(result.get()).second

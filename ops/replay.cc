@@ -1,6 +1,7 @@
 #include "ops/replay.h"
 
 #include <algorithm>
+#include <new>
 
 #include "core/registry.h"
 #include "ops/dispatch.h"
@@ -55,8 +56,19 @@ class OpenScopes {
     const Node* node;
     TensorRefs operands;
   };
-  std::vector<Scope> scopes_;
+  absl::InlinedVector<Scope, 4> scopes_;
 };
+
+// Running out of memory is a failure like any other, after which the open scopes are left.
+absl::Status SendAndNote(const Node& node, Replayer& values, OpenScopes& scopes, bool no_grad) {
+  try {
+    TL_RETURN_IF_ERROR(values.Send(node, no_grad));
+    if (node.outputs.empty()) scopes.Note(node, values);
+    return absl::OkStatus();
+  } catch (const std::bad_alloc&) {
+    return absl::ResourceExhaustedError("");
+  }
+}
 
 }  // namespace
 
@@ -67,11 +79,10 @@ absl::Status Replay(Context& context, const Function& function, TensorSpan input
   OpenScopes scopes;
   int index = 0;
   for (const Node& node : function.nodes()) {
-    if (absl::Status status = values.Send(node, no_grad); !status.ok()) {
+    if (absl::Status status = SendAndNote(node, values, scopes, no_grad); !status.ok()) {
       scopes.Unwind(context, no_grad);
       return status;
     }
-    if (node.outputs.empty()) scopes.Note(node, values);
     for (const TensorSpan operands : {TensorSpan(node.inputs), TensorSpan(node.outputs)}) {
       for (const Tensor* symbol : operands) {
         if (function.last_use(symbol) <= index) values[symbol] = nullptr;

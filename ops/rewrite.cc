@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "absl/container/flat_hash_map.h"
-#include "absl/container/flat_hash_set.h"
+#include "core/hash_map.h"
+#include "core/hash_map.h"
 #include "ops/replay.h"
 #include "ops/tracer.h"
 
@@ -70,7 +70,7 @@ Extractor::Extractor(const Function& function)
 
 Part Extractor::Gather(std::vector<int> nodes, TensorSpan outputs,
                        absl::FunctionRef<bool(const Node&, int)> repeats) const {
-  absl::flat_hash_set<int> included(nodes.begin(), nodes.end());
+  HashSet<int> included(nodes.begin(), nodes.end());
   Part part{std::move(nodes), {}, {outputs.begin(), outputs.end()}};
   const auto require = [&](Tensor* symbol) {
     const int index = producer(symbol);
@@ -96,7 +96,7 @@ Part Extractor::Gather(std::vector<int> nodes, TensorSpan outputs,
 absl::StatusOr<FunctionRef> Extractor::Trace(const Part& part, const Backend* backend,
                                              std::string name) const {
   const auto body = [&](Context& tracer, TensorSpan parameters) -> absl::StatusOr<TensorRefs> {
-    absl::flat_hash_map<const Tensor*, TensorRef> values;
+    HashMap<const Tensor*, TensorRef> values;
     for (size_t i = 0; i < function_.captures().size(); ++i) {
       values[function_.inputs()[function_.num_parameters() + i]] = function_.captures()[i];
     }

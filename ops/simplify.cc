@@ -5,7 +5,7 @@
 #include <cstring>
 #include <optional>
 
-#include "absl/container/flat_hash_map.h"
+#include "core/hash_map.h"
 #include "core/registry.h"
 #include "ops/replay.h"
 #include "ops/tracer.h"
@@ -137,9 +137,9 @@ class Simplifier final : public Context {
     }
   }
 
-  absl::flat_hash_map<Key, TensorRefs> computed_;
-  absl::flat_hash_map<const Tensor*, Tensor*> reshaped_;
-  absl::flat_hash_map<const Tensor*, double> uniform_;
+  HashMap<Key, TensorRefs> computed_;
+  HashMap<const Tensor*, Tensor*> reshaped_;
+  HashMap<const Tensor*, double> uniform_;
 };
 
 }  // namespace

@@ -2,7 +2,7 @@
 // tensors for what is constant, and follows variables by their values.
 #pragma once
 
-#include "absl/container/flat_hash_map.h"
+#include "core/hash_map.h"
 #include "ops/rewrite.h"
 #include "ops/specialize.h"
 
@@ -42,7 +42,7 @@ class Specializer final : public Context {
   void TakeResults(TensorSpan written, TensorRefs results, size_t count, TensorRef* out);
 
   const SpecializeOptions& options_;
-  absl::flat_hash_map<uint64_t, Variable> variables_;
+  HashMap<uint64_t, Variable> variables_;
 };
 
 }  // namespace tapeline

@@ -1,17 +1,49 @@
 #include "ops/tracer.h"
 
 #include <algorithm>
+#include <exception>
 
+#include "absl/cleanup/cleanup.h"
 #include "core/registry.h"
 #include "ops/dispatch.h"
 #include "ops/expansion.h"
 
 namespace tapeline {
+namespace {
+
+// Looking a symbol up, and freeing a tracer, recurse through the contexts that it was opened from.
+constexpr int kMaxDepth = 512;
+// Every pass recurses through the functions that ops hold. Control flow has a lower limit, but an
+// op that is built by name does not pass that.
+constexpr int kMaxFunctionDepth = 128;
+
+bool IsTooDeep(const Attr& attr) {
+  return attr.kind() == AttrKind::kFunction && !attr.is_list() &&
+         attr.as_function().depth() >= kMaxFunctionDepth;
+}
+
+// Running out of memory can leave the trace half changed, so it ends the trace. A status without a
+// message needs no memory.
+auto CloseOnException(absl::Status& closed) {
+  return absl::Cleanup([&closed, before = std::uncaught_exceptions()] {
+    if (std::uncaught_exceptions() > before) closed = absl::ResourceExhaustedError("");
+  });
+}
+
+}  // namespace
 
 Tracer::Tracer(Context* outer, const Backend* backend)
     : Context(kTracer), outer_(Share(outer)), backend_(backend) {}
 
 absl::StatusOr<Ref<Tracer>> Tracer::Open(Context* outer, const Backend* backend, std::string name) {
+  int depth = 0;
+  for (const Context* link = outer; link; ++depth) {
+    link = link->kind() == kTracer ? static_cast<const Tracer*>(link)->outer() : link->parent();
+  }
+  if (depth >= kMaxDepth) {
+    return InvalidArgument("tracers and the contexts under them can be nested only ", kMaxDepth,
+                           " deep");
+  }
   auto tracer = Ref<Tracer>::Adopt(new Tracer(outer, backend));
   if (const Tracer* enclosing = outer ? Under(*outer) : nullptr) {
     tracer->locator_ = enclosing->locator_;
@@ -30,7 +62,9 @@ Tracer* Tracer::Under(const Context& context) {
 }
 
 absl::Status Tracer::CheckOpen() const {
-  return closed_.ok() ? closed_ : FailedPrecondition(closed_.message());
+  if (closed_.ok()) return closed_;
+  return FailedPrecondition(closed_.message().empty() ? "the trace has failed: out of memory"
+                                                      : closed_.message());
 }
 
 // The backend's trace and the op list must not drift apart, so its first error ends the trace.
@@ -64,6 +98,7 @@ absl::StatusOr<Tensor*> Tracer::NewInput(const std::string& name, TensorType typ
 absl::StatusOr<TensorRef> Tracer::AddParameter(const std::string& name, TensorType type,
                                                bool is_variable) {
   TL_RETURN_IF_ERROR(CheckOpen());
+  const auto watch = CloseOnException(closed_);
   std::string unique =
       UniqueName(name.empty() ? absl::StrCat("input_", body_.inputs.size()) : name);
   TL_ASSIGN_OR_RETURN(Tensor* symbol, NewInput(unique, std::move(type), is_variable));
@@ -100,6 +135,7 @@ absl::StatusOr<Tensor*> Tracer::Resolve(Tensor& handle) {
   if (const auto found = captured_.find(handle.id()); found != captured_.end()) {
     return found->second;
   }
+  const auto watch = CloseOnException(closed_);
   std::string name = UniqueName(absl::StrCat("capture_", capture_inputs_.size()));
   TL_ASSIGN_OR_RETURN(Tensor* symbol, NewInput(name, handle.type(), handle.is_variable()));
   capture_names_.push_back(std::move(name));
@@ -117,13 +153,21 @@ absl::Status Tracer::Execute(const Op& op, TensorRef* out) {
 }
 
 absl::Status Tracer::Record(const Op& op, TensorRef* out) {
+  if (std::ranges::any_of(op.attrs, IsTooDeep)) {
+    return Blame(op, InvalidArgument("functions can be nested only ", kMaxFunctionDepth, " deep"));
+  }
   Node node{.def = op.def,
             .inputs = {},
             .outputs = {},
             .attrs = {op.attrs.begin(), op.attrs.end()},
             .info = op.info ? *op.info : OpInfo(),
             .no_grad = op.no_grad};
-  if (locator_ && node.info.file.empty()) locator_(node.info);
+  if (locator_ && node.info.file.empty()) {
+    // The host's locator may replace itself, or end the trace.
+    const Locator locator = locator_;
+    locator(node.info);
+    if (const absl::Status status = CheckOpen(); !status.ok()) return Blame(op, status);
+  }
   for (Tensor* input : op.inputs) {
     const absl::StatusOr<Tensor*> symbol = Resolve(*input);
     if (!symbol.ok()) return Blame(node.op(), symbol.status());
@@ -131,6 +175,7 @@ absl::Status Tracer::Record(const Op& op, TensorRef* out) {
   }
   Types types;
   TL_RETURN_IF_ERROR(InferTypes(node.op(), types));
+  const auto watch = CloseOnException(closed_);
   node.info.name = UniqueName(node.info.is_named ? node.info.name : op.def->type);
   for (TensorType& type : types) {
     node.outputs.push_back(NewValue(std::move(type), op.def == kOp<"NewVariable">));
@@ -147,6 +192,7 @@ absl::StatusOr<FunctionRef> Tracer::Finalize(TensorSpan outputs, TensorRefs* lif
     TL_ASSIGN_OR_RETURN(const TensorRef value, ValueOf(*this, *output));
     TL_ASSIGN_OR_RETURN(symbols.emplace_back(), Resolve(*value));
   }
+  const auto watch = CloseOnException(closed_);
   if (body_.trace) TL_RETURN_IF_ERROR(Tell(body_.trace->Finish(symbols)));
   closed_ = FailedPrecondition("the trace of '", body_.name, "' has been finalized");
   body_.outputs = std::move(symbols);

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
 #include "core/context.h"
 #include "core/function.h"
+#include "core/hash_map.h"
 
 namespace tapeline {
 
@@ -64,8 +64,8 @@ class Tracer final : public Context {
   Locator locator_;
   std::vector<Tensor*> capture_inputs_;
   std::vector<std::string> capture_names_;
-  absl::flat_hash_map<uint64_t, Tensor*> captured_;
-  absl::flat_hash_map<std::string, int> name_counts_;
+  HashMap<uint64_t, Tensor*> captured_;
+  HashMap<std::string, int> name_counts_;
   absl::Status closed_;  // why the tracer takes no more operations
 };
 

@@ -15,10 +15,6 @@ file(GLOB sources CONFIGURE_DEPENDS core/*_test.cc eager/*_test.cc gradients/*_t
 add_test_program(unit_tests ${sources})
 target_link_libraries(unit_tests PRIVATE ${TAPELINE_PARTS})
 target_compile_options(unit_tests PRIVATE -O1)
-foreach(cpu avx2 baseline)
-  add_test(NAME unit_tests_${cpu} COMMAND unit_tests --gtest_brief=1)
-  set_tests_properties(unit_tests_${cpu} PROPERTIES ENVIRONMENT TAPELINE_CPU=${cpu})
-endforeach()
 
 # The rest use the C ABI alone, on each backend that is built.
 add_library(conformance_support OBJECT conformance/bodies.cc conformance/fixtures.cc conformance/handles.cc)
@@ -32,7 +28,15 @@ string(REPLACE tapeline_ "" names "${TAPELINE_MODULES}")
 add_test(NAME conformance_tests COMMAND conformance_tests ${names} --gtest_brief=1)
 add_test(NAME example_backend COMMAND conformance_tests $<TARGET_FILE:listing> --gtest_brief=1)
 
-add_test_program(heap_tests heap/heap.cc heap/heap_test.cc)
+add_library(heap OBJECT heap/callers.cc heap/heap.cc)
+target_include_directories(heap PRIVATE ${PROJECT_SOURCE_DIR})
+add_test_program(heap_tests heap/heap_test.cc $<TARGET_OBJECTS:heap>)
+
+file(GLOB sources CONFIGURE_DEPENDS faults/*.cc)
+add_test_program(fault_tests ${sources} $<TARGET_OBJECTS:heap>)
+set_source_files_properties(faults/fallible_backend.cc PROPERTIES
+  COMPILE_DEFINITIONS GRAPHDEF_MODULE="$<TARGET_FILE:tapeline_graphdef>")
+target_link_libraries(fault_tests PRIVATE ${CMAKE_DL_LIBS})
 
 # What these add to the process cannot be taken away, so they have a program of their own.
 file(GLOB sources CONFIGURE_DEPENDS plugins/*_test.cc)
@@ -46,7 +50,16 @@ target_include_directories(cpp_tests PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(cpp_tests PRIVATE tapeline::cpp)
 add_dependencies(cpp_tests ${TAPELINE_MODULES})
 
-foreach(program conformance_tests heap_tests plugin_tests)
+set(programs conformance_tests fault_tests heap_tests plugin_tests)
+if(NOT TAPELINE_SANITIZE)
+  foreach(cpu avx2 baseline)
+    add_test(NAME unit_tests_${cpu} COMMAND unit_tests --gtest_brief=1)
+    add_test(NAME conformance_tests_${cpu} COMMAND conformance_tests ${names} --gtest_brief=1)
+    set_tests_properties(unit_tests_${cpu} conformance_tests_${cpu} PROPERTIES ENVIRONMENT TAPELINE_CPU=${cpu})
+  endforeach()
+endif()
+
+foreach(program ${programs})
   target_link_libraries(${program} PRIVATE conformance_support)
   add_dependencies(${program} ${TAPELINE_MODULES})
 endforeach()

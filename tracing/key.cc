@@ -5,6 +5,8 @@
 #include <charconv>
 #include <cstring>
 
+#include "absl/hash/hash.h"
+
 namespace tapeline {
 namespace {
 
@@ -117,14 +119,27 @@ class Path {
 
 }  // namespace
 
+size_t Key::CellOf(const Tensor* tensor) const {
+  const size_t mask = places_.size() - 1;
+  size_t cell = absl::Hash<const Tensor*>()(tensor) & mask;
+  while (places_[cell] != 0 && tensors_[places_[cell]] != tensor) cell = (cell + 1) & mask;
+  return cell;
+}
+
+void Key::MakeRoomForOneMore() {
+  if (2 * tensors_.size() < places_.size()) return;
+  places_ = std::vector<size_t>(std::bit_ceil(4 * tensors_.size()));
+  for (size_t i = kFewTensors; i < tensors_.size(); ++i) places_[CellOf(tensors_[i])] = i;
+}
+
 size_t Key::Find(const Tensor& tensor) const {
   const size_t few = std::min(tensors_.size(), kFewTensors);
   for (size_t i = 0; i < few; ++i) {
     if (tensors_[i] == &tensor) return i;
   }
   if (few == tensors_.size()) return few;
-  const auto found = later_tensors_.find(&tensor);
-  return found == later_tensors_.end() ? tensors_.size() : found->second;
+  const size_t place = places_[CellOf(&tensor)];
+  return place == 0 ? tensors_.size() : place;
 }
 
 bool Key::AddTensor(Tensor& tensor) {
@@ -137,8 +152,9 @@ bool Key::AddTensor(Tensor& tensor) {
   words_.push_back(
       Header(tensor.is_variable() ? kVariable : kTensor, Index(tensor.dtype()), dims.size()));
   for (int64_t dim : dims) words_.push_back(dim);
+  if (place >= kFewTensors) MakeRoomForOneMore();
   tensors_.push_back(&tensor);
-  if (place >= kFewTensors) later_tensors_.emplace(&tensor, place);
+  if (place >= kFewTensors) places_[CellOf(&tensor)] = place;
   return true;
 }
 
@@ -160,8 +176,8 @@ void Key::AddGroup(uint32_t tag, size_t count) {
 }
 
 void Key::Rewind(Mark mark) {
-  for (size_t i = std::max(mark.tensors, kFewTensors); i < tensors_.size(); ++i) {
-    later_tensors_.erase(tensors_[i]);
+  for (size_t i = tensors_.size(); i-- > std::max(mark.tensors, kFewTensors);) {
+    places_[CellOf(tensors_[i])] = 0;
   }
   words_.resize(mark.words);
   tensors_.resize(mark.tensors);

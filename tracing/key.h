@@ -5,7 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/strings/string_view.h"
 #include "core/tensor.h"
 
@@ -54,9 +53,16 @@ class Key {
   // Up to this many tensors, a search beats a hash table.
   static constexpr size_t kFewTensors = 24;
 
+  // The cell of `places_` that has this tensor's place, or else is free for it.
+  size_t CellOf(const Tensor* tensor) const;
+  void MakeRoomForOneMore();
+
   std::vector<uint64_t> words_;
   std::vector<Tensor*> tensors_;
-  absl::flat_hash_map<const Tensor*, size_t> later_tensors_;
+  // An open-addressed table of the places past the first few; 0 marks a free cell. They leave in
+  // the reverse of the order in which they came, so it needs no marks of removal, and no new
+  // memory.
+  std::vector<size_t> places_;
 };
 
 uint64_t Hash(KeyWords words);

@@ -98,7 +98,12 @@ TensorPointers Recorder::Symbols(TensorSpan tensors) const {
 }
 
 bool Recorder::Survives(const absl::Status& status) {
-  if (!status.ok()) Break(status.message()).IgnoreError();
+  // A lack of memory passes, so the key may be recorded again.
+  if (absl::IsResourceExhausted(status)) {
+    tracer_ = nullptr;
+  } else if (!status.ok()) {
+    Break(status.message()).IgnoreError();
+  }
   return status.ok();
 }
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
 #include "core/context.h"
+#include "core/hash_map.h"
 #include "ops/tracer.h"
 
 namespace tapeline {
@@ -50,7 +50,7 @@ class Recorder final : public Context {
   Ref<Tracer> tracer_;  // null once the recording is dropped
   bool strict_;
   bool closed_ = false;
-  absl::flat_hash_map<uint64_t, TensorRef> symbols_;  // by the id of the real tensor
+  HashMap<uint64_t, TensorRef> symbols_;  // by the id of the real tensor
   std::vector<bool> path_;
   bool has_lasting_effect_ = false;
   int open_host_scopes_ = 0;

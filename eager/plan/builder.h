@@ -5,8 +5,8 @@
 #include <memory>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
 #include "core/backend.h"
+#include "core/hash_map.h"
 #include "eager/kernel_context.h"
 #include "eager/plan/plan.h"
 
@@ -85,7 +85,7 @@ class PlanBuilder final : public KernelContext {
   std::vector<Buffer> buffers_;
   std::vector<int> inputs_;
   std::vector<PendingStep> steps_;
-  absl::flat_hash_map<uint64_t, int> constants_;
+  HashMap<uint64_t, int> constants_;
   Plan plan_;
 };
 

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "absl/cleanup/cleanup.h"
-#include "absl/container/flat_hash_map.h"
+#include "core/hash_map.h"
 #include "eager/dense.h"
 #include "eager/plan/builder.h"
 #include "eager/variable.h"
@@ -67,7 +67,7 @@ const DefinePlanHandler kCall("Call", [](PlanBuilder& builder, const Op& op, Ten
 
 std::vector<InputFacts> FactsOf(const Function& function, TensorSpan operands, bool by_layout) {
   std::vector<InputFacts> all(operands.size());
-  absl::flat_hash_map<const Tensor*, int> variables;
+  HashMap<const Tensor*, int> variables;
   for (size_t i = 0; i < operands.size(); ++i) {
     Tensor& operand = *operands[i];
     InputFacts& facts = all[i];

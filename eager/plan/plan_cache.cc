@@ -4,7 +4,7 @@
 #include <mutex>
 
 #include "absl/cleanup/cleanup.h"
-#include "absl/container/flat_hash_map.h"
+#include "core/hash_map.h"
 #include "eager/plan/compiled.h"
 #include "ops/outline.h"
 #include "ops/profile.h"
@@ -128,7 +128,7 @@ class PlanCache final : public Object {
   std::atomic<const Compiled*> ordinary_{nullptr};
   std::mutex mutex_;
   Ref<const Compiled> ordinary_owner_;
-  absl::flat_hash_map<Key, Entry> entries_;
+  HashMap<Key, Entry> entries_;
   uint64_t clock_ = 0;
   int64_t evictions_ = 0;
 };

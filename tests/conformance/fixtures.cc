@@ -27,7 +27,9 @@ std::vector<Mode> Modes(bool with_functions) {
 
 }  // namespace
 
-GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(ModelTest);  // Not every program has one.
+// Not every program has both.
+GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(BackendTest);
+GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(ModelTest);
 INSTANTIATE_TEST_SUITE_P(On, BackendTest, testing::ValuesIn(Modes(false)),
                          testing::PrintToStringParamName());
 INSTANTIATE_TEST_SUITE_P(On, ModelTest, testing::ValuesIn(Modes(true)),

@@ -274,5 +274,37 @@ TEST_P(ModelTest, AResultNeverChangesAfterItIsReturned) {
   }
 }
 
+TEST_P(BackendTest, ALocatorMayEndItsOwnTrace) {
+  const Context tracer = Tracer(backend());
+  const auto finalize = [](void* ctx, int32_t*) {
+    Finalize(static_cast<tl_context*>(ctx), {});
+    return "here";
+  };
+  const Tensor x = Parameter(tracer, TL_FLOAT32, {});
+  Check(tl_tracer_set_locator(tracer, finalize, static_cast<tl_context*>(tracer), nullptr));
+  EXPECT_TRUE(Fails(TL_FAILED_PRECONDITION, {"finalized"}, [&] { Do(tl_neg, tracer, x); }));
+}
+
+TEST_F(EagerTest, AStructsDestructorIsCalledEvenIfThereIsNoRoomForTheOutput) {
+  int calls = 0;
+  const tl_destructor count = [](void* data) { ++*static_cast<int*>(data); };
+  const tl_host_callback host = {sizeof(host), nullptr, nullptr, &calls, count};
+  EXPECT_TRUE(Is(TL_INVALID_ARGUMENT,
+                 tl_host_call(eager_, &host, nullptr, 0, nullptr, nullptr, nullptr, nullptr, 1)));
+  const tl_program_hook hook = {sizeof(hook), nullptr, nullptr, nullptr, &calls, count};
+  EXPECT_TRUE(Is(TL_INVALID_ARGUMENT, tl_function_with_hook(nullptr, &hook, nullptr)));
+  const tl_trace_cache_options options = {
+      .struct_size = sizeof(options), .user_data = &calls, .destructor = count};
+  EXPECT_TRUE(Is(TL_INVALID_ARGUMENT, tl_trace_cache_new(&options, nullptr)));
+  EXPECT_EQ(calls, 3);
+}
+
+TEST_F(EagerTest, AVariableThatIsGivenAsATangentIsRead) {
+  const Tensor x = Scalar(3);
+  const Context jvp = New<tl_context>(tl_jvp_new, eager_);
+  Check(tl_jvp_watch(jvp, x, HandleOf(NewVariable(eager_, Scalar(10)))));
+  EXPECT_EQ(Item(Do(tl_jvp_tangent, jvp, Do(tl_mul, jvp, x, x))), 60);
+}
+
 }  // namespace
 }  // namespace tapeline::conformance

@@ -2,8 +2,7 @@
 #include <cmath>
 
 #include "tests/conformance/fixtures.h"
-
-static void Release(tl_optimizer* optimizer) { tl_optimizer_release(optimizer); }
+#include "tests/conformance/releases.h"
 
 namespace tapeline::conformance {
 namespace {

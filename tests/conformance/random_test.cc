@@ -6,8 +6,7 @@
 #include <thread>
 
 #include "tests/conformance/fixtures.h"
-
-static void Release(tl_generator* generator) { tl_generator_release(generator); }
+#include "tests/conformance/releases.h"
 
 namespace tapeline::conformance {
 namespace {

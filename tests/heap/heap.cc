@@ -1,70 +1,91 @@
 #include "tests/heap/heap.h"
 
+#include <malloc.h>
+
 #include <atomic>
 #include <cerrno>
 #include <cstdlib>
 #include <new>
 
+#include "tests/heap/callers.h"
+
 namespace tapeline::conformance {
 namespace {
 
-constinit std::atomic<int64_t> allocations = 0, doomed = -1;
+constinit std::atomic<int64_t> allocations = 0, until_failure = -1;
 
-bool MayAllocate() { return allocations++ != doomed; }
+bool IsDoomed(void* caller) {
+  return until_failure >= 0 && IsLibrarysAllocation(caller) && until_failure-- == 0;
+}
+
+void* AllocateFor(void* caller, size_t size) {
+#ifdef TAPELINE_SANITIZED
+  ++allocations;
+#endif
+  return IsDoomed(caller) ? nullptr : std::malloc(size);
+}
 
 }  // namespace
 
 int64_t AllocationCount() { return allocations; }
-void FailAllocationAfter(int64_t count) { doomed = count < 0 ? -1 : allocations + count; }
+int64_t FailAllocationAfter(int64_t count) { return until_failure.exchange(count); }
 
 }  // namespace tapeline::conformance
 
-using tapeline::conformance::MayAllocate;
+using namespace tapeline::conformance;
 
-#ifdef TAPELINE_SANITIZED
-
-// The sanitizer has malloc for itself, so operator new is replaced instead.
 void* operator new(size_t size) {
-  void* memory = MayAllocate() ? std::malloc(size) : nullptr;
+  void* memory = AllocateFor(__builtin_return_address(0), size);
   if (memory == nullptr) throw std::bad_alloc();
   return memory;
 }
 void* operator new(size_t size, const std::nothrow_t&) noexcept {
-  return MayAllocate() ? std::malloc(size) : nullptr;
+  return AllocateFor(__builtin_return_address(0), size);
 }
 void operator delete(void* memory) noexcept { std::free(memory); }
 void operator delete(void* memory, size_t) noexcept { std::free(memory); }
 
-#else
-
 extern "C" {
+
+int posix_memalign(void** out, size_t alignment, size_t size) noexcept {
+  ++allocations;
+  // The library's allocator empties its cache and tries once more, so that fails too.
+  static thread_local bool is_retry = false;
+  const bool fails = is_retry || IsDoomed(__builtin_return_address(0));
+  is_retry = fails && !is_retry;
+  *out = fails ? nullptr : memalign(alignment, size);
+  return *out != nullptr ? 0 : ENOMEM;
+}
+
+// A sanitizer has these for itself.
+#ifndef TAPELINE_SANITIZED
 
 // NOLINTBEGIN(bugprone-reserved-identifier): these are glibc's names for its own allocator.
 void* __libc_malloc(size_t size);
 void* __libc_calloc(size_t count, size_t size);
 void* __libc_realloc(void* memory, size_t size);
-void* __libc_memalign(size_t alignment, size_t size);
 // NOLINTEND(bugprone-reserved-identifier)
 
-void* malloc(size_t size) noexcept { return MayAllocate() ? __libc_malloc(size) : nullptr; }
+void* malloc(size_t size) noexcept {
+  ++allocations;
+  return __libc_malloc(size);
+}
 
 void* calloc(size_t count, size_t size) noexcept {
-  return MayAllocate() ? __libc_calloc(count, size) : nullptr;
+  ++allocations;
+  return __libc_calloc(count, size);
 }
 
 void* realloc(void* memory, size_t size) noexcept {
-  return MayAllocate() ? __libc_realloc(memory, size) : nullptr;
+  ++allocations;
+  return __libc_realloc(memory, size);
 }
 
 void* aligned_alloc(size_t alignment, size_t size) noexcept {
-  return MayAllocate() ? __libc_memalign(alignment, size) : nullptr;
+  ++allocations;
+  return memalign(alignment, size);
 }
-
-int posix_memalign(void** out, size_t alignment, size_t size) noexcept {
-  *out = aligned_alloc(alignment, size);
-  return *out != nullptr ? 0 : ENOMEM;
-}
-
-}  // extern "C"
 
 #endif
+
+}  // extern "C"

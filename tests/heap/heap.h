@@ -5,9 +5,10 @@
 
 namespace tapeline::conformance {
 
-// The number so far, on all threads. Under a sanitizer only those of operator new are seen.
+// The number so far, on all threads. Under a sanitizer those of malloc are not seen.
 int64_t AllocationCount();
-// Lets `count` allocations pass, and fails the next. A negative count fails none.
-void FailAllocationAfter(int64_t count);
+// Lets `count` of libtapeline.so's allocations pass, and fails the next. A negative count fails
+// none. Gives what was left of the last count, which is negative if its failure has happened.
+int64_t FailAllocationAfter(int64_t count);
 
 }  // namespace tapeline::conformance

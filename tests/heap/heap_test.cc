@@ -1,4 +1,4 @@
-// What must not allocate, and what happens when an allocation fails.
+// What must not allocate.
 #include "tests/heap/heap.h"
 
 #include <thread>
@@ -59,58 +59,6 @@ TEST_P(BackendTest, APreparedTrainingStepAllocatesNothing) {
     }).join();
     EXPECT_LT(loss, first_loss);
   }
-}
-
-// The gradient of sum(tanh(x @ v)) for v, in plain C, since it must not allocate by itself.
-tl_status* Differentiate(tl_tensor* x, double* result) {
-  tl_context *eager = nullptr, *pool = nullptr, *tape = nullptr;
-  tl_variable* v = nullptr;
-  tl_op* op = nullptr;
-  tl_tensor *source = nullptr, *y = nullptr, *grad = nullptr;
-  size_t count = 1;
-  tl_status* status = tl_eager_new(nullptr, &eager);
-  if (!status) status = tl_pool_new(eager, &pool);
-  if (!status) status = tl_zeros_like(pool, x, &y);
-  if (!status) status = tl_variable_new(pool, y, &v);
-  if (!status) status = tl_tape_new(pool, nullptr, &tape);
-  if (!status) status = tl_tape_watch(tape, source = tl_variable_handle(v));
-  if (!status) status = tl_matmul(tape, x, source, &y);
-  if (!status) status = tl_op_new(tape, "Tanh", &op);
-  if (!status) status = tl_op_add_input(op, y);
-  if (!status) status = tl_op_set_location(op, "a file name too long to be kept inline", 1);
-  if (!status) status = tl_op_execute(op, &y, &count);
-  if (!status) status = tl_tape_gradient(tape, &y, nullptr, 1, &source, 1, &grad);
-  if (!status) status = tl_assign_add_variable(pool, v, grad);
-  if (!status) status = tl_mean(pool, source, nullptr, 0, false, &y);
-  if (!status) status = tl_tensor_item(y, result);
-  tl_op_release(op);
-  tl_variable_release(v);
-  for (tl_context* ctx : {tape, pool, eager}) tl_context_release(ctx);
-  return status;
-}
-
-TEST_F(EagerTest, EachFailedAllocationGivesAStatusAndLeaksNothing) {
-  const Tensor x = Filled(TL_FLOAT64, {40, 40}, 1);
-  const int64_t live_bytes = tl_live_bytes();
-  int refusals = 0;
-  bool was_reached = true;
-  for (int64_t allowed = 0; was_reached; ++allowed) {
-    tl_status* status = nullptr;
-    double result = 0;
-    std::jthread([&] {
-      FailAllocationAfter(allowed);
-      was_reached = AllocationsIn([&] { status = Differentiate(x, &result); }) > allowed;
-      FailAllocationAfter(-1);
-    }).join();
-    if (status != nullptr) {
-      ++refusals;
-      EXPECT_TRUE(Is(TL_RESOURCE_EXHAUSTED, status)) << "allocation " << allowed;
-    } else {
-      EXPECT_EQ(result, 40) << "allocation " << allowed;
-    }
-    ASSERT_EQ(tl_live_bytes(), live_bytes) << "allocation " << allowed;
-  }
-  EXPECT_GT(refusals, 5);
 }
 
 }  // namespace

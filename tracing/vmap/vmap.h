@@ -2,9 +2,9 @@
 // once, on tensors that have the batch as their first axis.
 #pragma once
 
-#include "absl/container/flat_hash_map.h"
 #include "core/context.h"
 #include "core/function.h"
+#include "core/hash_map.h"
 #include "ops/expr.h"
 
 namespace tapeline {
@@ -50,7 +50,7 @@ class Vmap final : public Context {
 
   BatchSpec batch_;
   // A batched variable is known by an ordinary one that has an item's type, and is never used.
-  absl::flat_hash_map<uint64_t, TensorRef> variables_;
+  HashMap<uint64_t, TensorRef> variables_;
 };
 
 // What a batching rule is given. Its expressions are sent to the parent.
