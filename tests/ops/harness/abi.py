@@ -3,11 +3,8 @@
 import ctypes
 import functools
 import json
-import os
-import re
-from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[3]
+from harness.declarations import LIBRARY, declarations
 
 _SCALARS = {
     "void": None,
@@ -16,6 +13,7 @@ _SCALARS = {
     "size_t": ctypes.c_size_t,
     "int32_t": ctypes.c_int32,
     "int64_t": ctypes.c_int64,
+    "uint16_t": ctypes.c_uint16,
     "uint64_t": ctypes.c_uint64,
     "tl_code": ctypes.c_int32,
     "tl_dtype": ctypes.c_int32,
@@ -38,22 +36,15 @@ class _Library:
 
     @functools.cached_property
     def _loaded(self):
-        default = ROOT / "build/release/lib/libtapeline.so"
-        return ctypes.CDLL(os.environ.get("TAPELINE_LIBRARY", str(default)))
-
-    @functools.cached_property
-    def _headers(self):
-        return "".join(path.read_text() for path in ROOT.glob("c_api/include/tapeline/*.h"))
+        return ctypes.CDLL(str(LIBRARY))
 
     def __getattr__(self, name):
         if name.startswith("_"):
             raise AttributeError(name)
-        pattern = rf"^(\w[\w *]*) tl_{name}\(([^)]*)\);"
-        result, parameters = re.search(pattern, self._headers, re.MULTILINE).groups()
-        types = [" ".join(p.split()[:-1]) for p in parameters.split(",") if p != "void"]
+        result, parameters, _ = declarations()[name]
         call = self._loaded[f"tl_{name}"]
         call.restype = _SCALARS.get(result, ctypes.c_void_p)
-        call.argtypes = [_SCALARS.get(t, ctypes.c_void_p) for t in types]
+        call.argtypes = [_SCALARS.get(p.type, ctypes.c_void_p) for p in parameters]
         if result == "tl_status*" and name != "status_new":
             call.errcheck = _raise_status
         setattr(self, name, call)
