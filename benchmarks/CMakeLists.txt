@@ -12,3 +12,7 @@ add_dependencies(c_benchmarks first_gradient ${TAPELINE_MODULES})
 add_executable(binding_benchmarks bindings.cc)
 target_link_libraries(binding_benchmarks PRIVATE tapeline::cpp benchmark::benchmark)
 add_dependencies(binding_benchmarks ${TAPELINE_MODULES})
+
+add_executable(scaling scaling.cc)
+target_link_libraries(scaling PRIVATE tapeline::tapeline)
+add_dependencies(scaling ${TAPELINE_MODULES})
