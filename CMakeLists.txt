@@ -15,6 +15,7 @@ endforeach()
 
 add_subdirectory(plugins/mpi)
 
+add_subdirectory(cli)
 add_subdirectory(bindings/cpp)
 if(TAPELINE_PYTHON)
   list(APPEND folders bindings/python)

@@ -1,4 +1,6 @@
 // Loading backends and plugins: those that lie beside the library, and those that users name.
+#include "c_api/modules.h"
+
 #include <dlfcn.h>
 
 #include <cstring>
@@ -48,6 +50,7 @@ class Module final : public Backend {
  public:
   explicit Module(const tl_backend& table) : table_(table) {}
 
+  const tl_backend& table() const { return table_; }
   const char* name() const override { return table_.name; }
 
   absl::StatusOr<std::unique_ptr<BackendTrace>> NewTrace(const std::string& name) const override {
@@ -187,6 +190,12 @@ std::string PluginPath(absl::string_view given) {
 }();
 
 }  // namespace
+
+absl::StatusOr<tl_backend> BackendTable(absl::string_view name) {
+  TL_ASSIGN_OR_RETURN(const Backend* backend, FindBackend(name));
+  return static_cast<const Module*>(backend)->table();
+}
+
 }  // namespace tapeline
 
 using namespace tapeline;

@@ -1,6 +1,7 @@
 # libtapeline.so, and the files that are generated from its op table.
 find_package(absl REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 find_path(FFI_INCLUDE_DIR ffi.h PATH_SUFFIXES ffi REQUIRED)
 find_library(FFI_LIBRARY ffi REQUIRED)
@@ -19,7 +20,7 @@ target_link_libraries(tapeline_internal INTERFACE
 target_link_options(tapeline_internal INTERFACE -Wl,--as-needed)
 
 # Ops, kernels and rules register themselves, so a folder is linked whole, as an object library.
-foreach(folder core ops eager gradients tracing c_api)
+foreach(folder core ops eager gradients tracing files c_api)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cc)
   list(FILTER sources EXCLUDE REGEX "c_api/op_table.cc$")
   if(sources)
@@ -36,6 +37,8 @@ endforeach()
 target_link_libraries(tapeline_eager PRIVATE Eigen3::Eigen)
 target_include_directories(tapeline_c_api SYSTEM PRIVATE ${FFI_INCLUDE_DIR})
 target_link_libraries(tapeline_c_api PUBLIC ${FFI_LIBRARY})
+target_link_libraries(tapeline_files PRIVATE nlohmann_json::nlohmann_json)
+target_compile_options(tapeline_files PRIVATE $<$<CONFIG:Release>:-Os>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # These rely on the compiler for their plain loops, which GCC's -O2 leaves scalar.
   set_source_files_properties(eager/gemm/gemm.cc eager/gemm/scratch.cc

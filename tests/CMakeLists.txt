@@ -63,3 +63,5 @@ foreach(program ${programs})
   target_link_libraries(${program} PRIVATE conformance_support)
   add_dependencies(${program} ${TAPELINE_MODULES})
 endforeach()
+
+add_subdirectory(fuzz)

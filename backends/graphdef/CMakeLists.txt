@@ -6,11 +6,27 @@ add_custom_command(OUTPUT ${messages} DEPENDS graph.proto
   COMMAND protobuf::protoc --proto_path=${PROJECT_SOURCE_DIR} --cpp_out=${PROJECT_BINARY_DIR}
           ${CMAKE_CURRENT_SOURCE_DIR}/graph.proto)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cc)
-add_library(tapeline_graphdef MODULE ${sources} ${messages})
-set_target_properties(tapeline_graphdef PROPERTIES CXX_VISIBILITY_PRESET hidden
+add_library(tapeline_graphdef MODULE ${messages})
+# Each file would spend most of its time on headers, so each folder is compiled as one.
+foreach(folder . import import/rules export export/forms)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cc)
+  target_sources(tapeline_graphdef PRIVATE ${sources})
+  string(MAKE_C_IDENTIFIER ${folder} group)
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+endforeach()
+set_target_properties(tapeline_graphdef PROPERTIES
+  UNITY_BUILD ON UNITY_BUILD_MODE GROUP CXX_VISIBILITY_PRESET hidden
   LINK_DEPENDS ${PROJECT_SOURCE_DIR}/backends/exports.map)
+# The time goes by in protobuf and in the library, so this code is built to be small.
+target_compile_options(tapeline_graphdef PRIVATE $<$<CONFIG:Release>:-Os>)
 target_include_directories(tapeline_graphdef PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
-target_link_libraries(tapeline_graphdef PRIVATE tapeline::tapeline protobuf::libprotobuf)
-target_link_options(tapeline_graphdef PRIVATE
+target_link_libraries(tapeline_graphdef PRIVATE tapeline::tapeline protobuf::libprotobuf absl::strings)
+target_link_options(tapeline_graphdef PRIVATE -Wl,--as-needed
   -Wl,--version-script=${PROJECT_SOURCE_DIR}/backends/exports.map)
+
+# It is never built. It gives each file a compile command of its own, for linters and editors.
+get_target_property(sources tapeline_graphdef SOURCES)
+list(REMOVE_ITEM sources ${messages})
+add_library(graphdef_files OBJECT EXCLUDE_FROM_ALL ${sources})
+target_include_directories(graphdef_files PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+target_link_libraries(graphdef_files PRIVATE tapeline::tapeline protobuf::libprotobuf)

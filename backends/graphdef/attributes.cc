@@ -159,7 +159,7 @@ tl_status* SetAttr(tl_op* op, const AttrEntry& attr, const Referents& referents)
       return tl_op_set_function(op, name, referents.FindFunction(value.func().name()));
     case AttrValue::kOpaque:
       return tl_op_set_attr(op, name, referents.FindOpaque(value.opaque()));
-    case AttrValue::VALUE_NOT_SET:
+    default:
       break;
   }
   return Error(TL_INVALID_ARGUMENT, "the attribute '" + attr.key() + "' has no value");

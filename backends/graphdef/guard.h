@@ -1,10 +1,11 @@
-// Keeps exceptions, which protobuf throws when memory runs out, from reaching the library.
+// Keeps exceptions from reaching the library: protobuf throws when memory runs out, and the
+// translations to and from TensorFlow give up with a Failure.
 #pragma once
 
 #include <exception>
 #include <new>
 
-#include "tapeline/base.h"
+#include "backends/graphdef/failure.h"
 
 namespace tapeline::graphdef {
 
@@ -12,6 +13,8 @@ template <typename Body>
 tl_status* Guard(const Body& body) noexcept {
   try {
     return body();
+  } catch (const Failure& failure) {
+    return tl_status_new(failure.code, failure.message.c_str());
   } catch (const std::bad_alloc&) {
     return tl_status_new(TL_RESOURCE_EXHAUSTED, "graphdef: out of memory");
   } catch (const std::exception& error) {

@@ -15,9 +15,12 @@ namespace tapeline::graphdef {
 
 struct Release {
   void operator()(tl_attr* attr) const { tl_attr_release(attr); }
+  void operator()(tl_context* ctx) const { tl_context_release(ctx); }
   void operator()(tl_function* function) const { tl_function_release(function); }
   void operator()(tl_op* op) const { tl_op_release(op); }
+  void operator()(tl_status* status) const { tl_status_release(status); }
   void operator()(tl_tensor* tensor) const { tl_tensor_release(tensor); }
+  void operator()(tl_variable* variable) const { tl_variable_release(variable); }
 };
 
 template <typename T>

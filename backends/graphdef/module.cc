@@ -5,7 +5,9 @@
 #include <string_view>
 
 #include "backends/graphdef/execute.h"
+#include "backends/graphdef/export/writer.h"
 #include "backends/graphdef/guard.h"
+#include "backends/graphdef/import/load.h"
 #include "backends/graphdef/library.h"
 #include "backends/graphdef/recorder.h"
 #include "tapeline/backend.h"
@@ -60,6 +62,37 @@ tl_status* Compile(void* trace, tl_context* plan, tl_tensor* const* inputs, size
   });
 }
 
+tl_status* NewText(const std::string& text, tl_text** out) {
+  return tl_text_new(text.data(), text.size(), out);
+}
+
+bool IsText(std::string_view format) { return format == "pbtxt"; }
+
+tl_status* SaveGraph(tl_function* function, tl_tensor* const* captures, size_t num_captures,
+                     const char* format, tl_text** out) {
+  return Guard([&] {
+    return NewText(exporter::Writer(*host).Save(function, {captures, num_captures}, IsText(format)),
+                   out);
+  });
+}
+
+tl_status* LoadGraph(const void* data, size_t size, const char* format,
+                     const tl_load_options* options, tl_function** out) {
+  return Guard([&]() -> tl_status* {
+    *out =
+        importer::Load({static_cast<const char*>(data), size}, IsText(format), *options).release();
+    return nullptr;
+  });
+}
+
+tl_status* SummarizeGraph(const void* data, size_t size, const char* format,
+                          const tl_load_options* options, tl_text** out) {
+  return Guard([&] {
+    return NewText(
+        importer::Summarize({static_cast<const char*>(data), size}, IsText(format), *options), out);
+  });
+}
+
 constexpr tl_backend kBackend = {
     .struct_size = sizeof(tl_backend),
     .interface_version = TL_BACKEND_INTERFACE_VERSION,
@@ -70,6 +103,9 @@ constexpr tl_backend kBackend = {
     .print = Print,
     .wants_decomposed = nullptr,
     .compile = Compile,
+    .save = SaveGraph,
+    .load = LoadGraph,
+    .summarize = SummarizeGraph,
 };
 
 }  // namespace

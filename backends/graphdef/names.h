@@ -11,6 +11,11 @@ namespace tapeline::graphdef {
 inline constexpr char kInputOp[] = "_Arg";
 inline constexpr char kOutputOp[] = "_Retval";
 
+// In a graph for TensorFlow: the node that stands in for outputs when there are none, and the
+// attribute of the first node which says that a whole file ends with the graph's versions.
+inline constexpr char kEffectsNode[] = "effects";
+inline constexpr char kEndsWithVersions[] = "_ends_with_versions";
+
 // "node" or "node:k". A name with a colon of its own always gets the suffix, so that no two outputs
 // are referred to alike.
 inline std::string Reference(const std::string& node, size_t output) {

@@ -5,18 +5,13 @@
 #include <vector>
 
 #include "backends/graphdef/graph.pb.h"
-#include "backends/graphdef/handles.h"
+#include "backends/graphdef/tensor.h"
 
 namespace tapeline::graphdef {
 
 DataType WriteDType(tl_dtype dtype);
 // Gives 0, which the library refuses, for a type that it does not have.
 tl_dtype ReadDType(int type);
-
-struct Shape {
-  std::vector<int64_t> dims;
-  int32_t rank = TL_UNKNOWN_RANK;
-};
 
 void WriteShape(const int64_t* dims, int32_t rank, TensorShapeProto& out);
 void WriteShapeOf(const tl_tensor* tensor, TensorShapeProto& out);

@@ -179,6 +179,7 @@ void BindTransforms(nb::module_& module);
 void BindFunctions(nb::module_& module);
 void BindControl(nb::module_& module);
 void BindProfile(nb::module_& module);
+void BindFiles(nb::module_& module);
 void BindTraining(nb::module_& module);
 void BindGuards(nb::module_& module);
 void BindJit(nb::module_& module);

@@ -21,6 +21,7 @@ from tapeline._dtype_functions import *
 from tapeline._dtypes import *
 from tapeline._elementwise import *
 from tapeline._errors import *
+from tapeline._files import *
 from tapeline._function import *
 from tapeline._gradients import *
 from tapeline._hooks import *

@@ -78,6 +78,18 @@ class InternalError(Error, RuntimeError):
     code = Code.INTERNAL
 
 
+class FileError(FailedPreconditionError, OSError):
+    pass
+
+
+class MissingFileError(NotFoundError, FileNotFoundError):
+    pass
+
+
+class FilePermissionError(FileError, PermissionError):
+    pass
+
+
 class TraceWarning(UserWarning):
     """A jitted function runs eagerly, because of a break or because its keys keep changing."""
 
@@ -92,11 +104,15 @@ _BY_WORDS = (
     (re.compile(r"\bby zero\b"), DivisionByZeroError),
     (re.compile(r"\baxis -?\d+ is out\b"), InvalidAxisError),
 )
+_ABOUT_A_FILE = re.compile(r"cannot (read|write) the file ")
+_BY_FILE_CODE = {Code.NOT_FOUND: MissingFileError, Code.PERMISSION_DENIED: FilePermissionError}
 
 
 def from_status(code: int, message: str) -> Error:
     kind = _BY_CODE.get(Code(code), InternalError)
-    if kind is InvalidArgumentError:
+    if _ABOUT_A_FILE.match(message):
+        kind = _BY_FILE_CODE.get(Code(code), FileError)
+    elif kind is InvalidArgumentError:
         kind = next((finer for words, finer in _BY_WORDS if words.search(message)), kind)
     error = kind(message)
     error.code = Code(code)

@@ -1,5 +1,6 @@
 """Explicit tracing, and the functions that it gives."""
 
+import os
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -7,7 +8,7 @@ from tapeline import _native, tree
 from tapeline._conversion import as_dtype, as_tensor, asarray
 from tapeline._native import Tensor, Variable
 from tapeline._packing import Layout, tensors_of
-from tapeline._types import DTypeLike, TensorLike, Tree
+from tapeline._types import DTypeLike, FilePath, TensorLike, Tree
 
 __all__ = ["Function", "TensorSpec", "set_tracing_backend", "tracing_backend", "tracing_backends"]
 
@@ -92,6 +93,20 @@ class Function:
     def text(self, stage: str = "traced", *inputs: TensorLike) -> str:
         """The function in its backend's form. Later stages are for the shapes of `inputs`."""
         return self._handle.print(stage, [as_tensor(x) for x in inputs])
+
+    def save(self, path: FilePath, format: str | None = None) -> None:
+        """Writes the function, with the current values of its variables, for `load`.
+
+        The format is by default the path's extension: "mlir", which loses nothing; "pb" or "pbtxt",
+        a TensorFlow GraphDef; or "dot", a drawing for Graphviz.
+        """
+        _native.break_here("it writes a file.")
+        _native.save_function(self._handle, os.fsencode(path), format)
+
+    def serialize(self, format: str = "mlir") -> bytes:
+        """What `save` would write."""
+        _native.break_here("it reads the values of a function's variables.")
+        return _native.serialize_function(self._handle, format)
 
     def __call__(self, *inputs: Tree) -> Any:
         """Gives a result like the traced code's; or if there was none, a tensor or a tuple."""

@@ -1,5 +1,6 @@
 """Names for the kinds of argument that many functions take."""
 
+import os
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
@@ -13,3 +14,4 @@ DTypeLike: TypeAlias = DType | str | type | np.dtype[Any]
 Ints: TypeAlias = int | Sequence[int]
 # Nested lists, tuples, dicts, named tuples and dataclasses.
 Tree: TypeAlias = Any
+FilePath: TypeAlias = str | os.PathLike[str]

@@ -8,6 +8,7 @@
 #define TAPELINE_BACKEND_H_
 
 #include "tapeline/base.h"
+#include "tapeline/files.h"
 #include "tapeline/tensor.h"
 
 #ifdef __cplusplus
@@ -98,6 +99,14 @@ typedef struct tl_backend {
    * handles for the trace's inputs, in their order. Sets `outputs` to owned handles. */
   tl_status* (*compile)(void* trace, tl_context* plan, tl_tensor* const* inputs, size_t num_inputs,
                         tl_tensor** outputs, size_t num_outputs);
+  /* Optional: the backend's own file formats, for the calls in files.h. `captures` are the values
+   * of the inputs that follow the function's parameters. `options` has every field. */
+  tl_status* (*save)(tl_function* function, tl_tensor* const* captures, size_t num_captures,
+                     const char* format, tl_text** out);
+  tl_status* (*load)(const void* data, size_t size, const char* format,
+                     const tl_load_options* options, tl_function** out);
+  tl_status* (*summarize)(const void* data, size_t size, const char* format,
+                          const tl_load_options* options, tl_text** out);
 } tl_backend;
 
 /* The module's entry point. */

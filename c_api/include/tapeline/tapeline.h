@@ -20,6 +20,7 @@
 #include "tapeline/control.h"
 #include "tapeline/dlpack.h"
 #include "tapeline/ffi.h"
+#include "tapeline/files.h"
 #include "tapeline/function.h"
 #include "tapeline/memory.h"
 #include "tapeline/operation.h"

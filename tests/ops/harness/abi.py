@@ -35,14 +35,14 @@ class _Library:
     """`lib.op_new(...)` calls tl_op_new, and raises `Error` if that gives a status."""
 
     @functools.cached_property
-    def _loaded(self):
+    def loaded(self):
         return ctypes.CDLL(str(LIBRARY))
 
     def __getattr__(self, name):
         if name.startswith("_"):
             raise AttributeError(name)
         result, parameters, _ = declarations()[name]
-        call = self._loaded[f"tl_{name}"]
+        call = self.loaded[f"tl_{name}"]
         call.restype = _SCALARS.get(result, ctypes.c_void_p)
         call.argtypes = [_SCALARS.get(p.type, ctypes.c_void_p) for p in parameters]
         if result == "tl_status*" and name != "status_new":

@@ -170,9 +170,9 @@ class Context(Handle):
             made_by(lib.tracer_finalize, self, *handle_list(outputs)), lib.function_release
         )
 
-    def call(self, function, inputs):
+    def call(self, function, inputs, send=None):
         outputs = (c_void_p * lib.function_num_outputs(function))()
-        lib.function_call(self, function, *handle_list(inputs), outputs, len(outputs))
+        (send or lib.function_call)(self, function, *handle_list(inputs), outputs, len(outputs))
         return owned(outputs)
 
     def gradient(self, targets, weights, sources):
