@@ -12,10 +12,17 @@
 namespace tapeline {
 namespace {
 
-// A function keeps this many specialisations, and remembers as many shapes that are not yet hot.
+// A function keeps this many specialisations.
 constexpr size_t kMaxEntries = 64;
-// A function with unknown dimensions is compiled for a shape on this call with it.
+// A function with unknown dimensions is compiled for a shape on this call with it. It remembers so
+// many shapes that are not yet hot.
 constexpr int kHotCalls = 2;
+constexpr size_t kMaxColdShapes = 1024;
+// Its first few shapes are compiled as soon as they are hot. Each later one waits until so many
+// calls have run op by op, so that a server whose shapes vary without end compiles in far fewer
+// than one call in a hundred, and its 99th percentile does not see the compiler.
+constexpr int64_t kPromptShapes = 4;
+constexpr int64_t kCallsBetweenCompiles = 400;
 
 using Key = absl::InlinedVector<int64_t, 32>;
 
@@ -76,14 +83,15 @@ class PlanCache final : public Object {
     key.push_back(keeps_ranges ? 1 : 0);
     Ref<const Compiled> evicted;
     std::unique_lock lock(mutex_);
-    if (!entries_.contains(key)) evicted = MakeRoom();
-    Entry& entry = entries_[key];
-    entry.last_call = ++clock_;
-    const bool is_static = std::ranges::all_of(function.inputs(), &Tensor::is_static);
-    if (entry.is_claimed || (!is_static && ++entry.calls < kHotCalls + evictions_)) {
-      return entry.compiled;
+    if (const auto found = entries_.find(key); found != entries_.end()) {
+      found->second.last_call = ++clock_;
+      return found->second.compiled;
     }
-    entry.is_claimed = true;
+    if (!std::ranges::all_of(function.inputs(), &Tensor::is_static) && !IsDue(key)) {
+      return Ref<const Compiled>();
+    }
+    evicted = MakeRoom();
+    entries_[key].last_call = ++clock_;
     lock.unlock();
 
     absl::Cleanup give_up_claim = [&] {
@@ -106,14 +114,25 @@ class PlanCache final : public Object {
 
  private:
   struct Entry {
-    Ref<const Compiled> compiled;
-    bool is_claimed = false;  // a thread is compiling it, or has tried to
-    int64_t calls = 0;
+    Ref<const Compiled> compiled;  // null while a thread compiles it, or if it has no plan
     uint64_t last_call = 0;
   };
 
-  // Each plan that is thrown away raises the bar, so that many shapes in turn do not cause endless
-  // compiling.
+  // Counts a call with a shape that has no entry, and says whether to compile it now.
+  bool IsDue(const Key& key) {
+    if (cold_calls_.size() >= kMaxColdShapes) cold_calls_.clear();
+    ++calls_since_compile_;
+    const int64_t calls = ++cold_calls_[key];
+    // Each plan that is thrown away lengthens the wait, so that compiling dies down.
+    const int64_t wait =
+        shapes_compiled_ < kPromptShapes ? 0 : kCallsBetweenCompiles * (1 + evictions_);
+    if (calls < kHotCalls || calls_since_compile_ < wait) return false;
+    cold_calls_.erase(key);
+    calls_since_compile_ = 0;
+    ++shapes_compiled_;
+    return true;
+  }
+
   Ref<const Compiled> MakeRoom() {
     if (entries_.size() < kMaxEntries) return nullptr;
     const auto oldest = std::min_element(entries_.begin(), entries_.end(), [](auto& a, auto& b) {
@@ -130,6 +149,9 @@ class PlanCache final : public Object {
   Ref<const Compiled> ordinary_owner_;
   HashMap<Key, Entry> entries_;
   uint64_t clock_ = 0;
+  HashMap<Key, int64_t> cold_calls_;
+  int64_t calls_since_compile_ = 0;
+  int64_t shapes_compiled_ = 0;
   int64_t evictions_ = 0;
 };
 
