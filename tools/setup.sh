@@ -8,7 +8,7 @@ build_packages=(
   libmlir-22-dev mlir-22-tools llvm-22-dev libzstd-dev zlib1g-dev
   libgtest-dev libbenchmark-dev libnlopt-dev dataset-fashion-mnist
 )
-python_packages=(python3-dev python3-venv)
+python_packages=(python3-dev python3-venv libopenmpi-dev openmpi-bin)
 packaging_packages=(dpkg-dev file)
 venv=$root/build/venv
 
