@@ -8,7 +8,7 @@ import pytest
 DOCS = Path(__file__).parents[2] / "docs"
 SAMPLES = [
     pytest.param(sample, id=f"{page}-{i}")
-    for page in ("python.md", "tracing.md")
+    for page in ("python.md", "tracing.md", "tutorial-python.md", "../README.md")
     for i, sample in enumerate(re.findall(r"```python\n(.*?)```", (DOCS / page).read_text(), re.S))
 ]
 
