@@ -2,7 +2,7 @@
 
     mpirun -n 2 python fashion_mpi.py model.safetensors
 
-Run again after a failure, it goes on from the last checkpoint, which every rank must be able to read.
+Run again after a failure, it goes on from the last checkpoint, which every rank must see.
 """
 
 import argparse
