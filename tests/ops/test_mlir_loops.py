@@ -51,6 +51,8 @@ class Recipe:
         while math.prod(shape) > MOST_ELEMENTS:
             shape = [self.pick(SIZES) for _ in range(rng.integers(1, 5))]
         self.new_input(shape)
+        if rng.random() < 0.3:
+            self.transpose(0)
         moves = [self.map] * 4 + [self.normalise] * 2 + [self.reduce, self.view, self.view]
         for _ in range(rng.integers(2, 14)):
             self.pick([*moves, self.product, self.place])(self.recent())
@@ -164,12 +166,15 @@ class Recipe:
             iota = self.add("Iota", [], counts, count=counts.size, dtype=self.dtype)
             self.combine(x, self.scaled(iota, counts.size))
 
+    def transpose(self, x):
+        perm = list(self.rng.permutation(self.values[x].ndim))
+        self.add("Transpose", [x], self.values[x].transpose(perm), perm=perm)
+
     def view(self, x):
         value = self.values[x]
         kind = self.rng.integers(4)
         if kind == 0:
-            perm = list(self.rng.permutation(value.ndim))
-            self.add("Transpose", [x], value.transpose(perm), perm=perm)
+            self.transpose(x)
         elif kind == 1:
             first = self.pick([n for n in SIZES if value.size % n == 0])
             shape = self.pick([(first, value.size // first), (value.size // first, first)])

@@ -87,6 +87,18 @@ def test_padded_and_joined_tensors_are_not_in_memory_on_their_own():
         assert steps(trace(shifts, (30, 40))) == ["kernel"]
 
 
+def test_loops_follow_transposed_operands_unless_more_lie_the_other_way():
+    def spread(ctx, x):
+        x = ctx.Transpose(x, perm=[1, 0])
+        return ctx.Sum(ctx.Abs(ctx.Sub(x, ctx.Max(x, axes=[0]))), axes=[0])
+
+    def mixed(ctx, x, y):
+        return ctx.Add(ctx.Exp(ctx.Transpose(x, perm=[1, 0])), y)
+
+    assert steps(trace(spread, (300, 700))) == ["kernel"]
+    assert steps(trace(mixed, (300, 700), (700, 300))) == ["Copy", "kernel"]
+
+
 def test_a_constant_of_one_element_can_be_padded():
     def build(ctx, x):
         one = ctx.Const(value=np.ones(1, "float32"))
@@ -110,7 +122,7 @@ def test_a_small_recurrence_compiles_into_its_loop(reverse):
         return ctx.Scan(*operands, body=body, num_carries=1, num_xs=1, length=30, reverse=reverse)
 
     function = trace(build, state.shape, xs.shape, w.shape)
-    assert steps(function) == ["iterate2"]
+    assert steps(function) == ["Copy", "iterate2"]  # The weights are transposed once.
     last, history = Context.eager().call(function, [Tensor.copy_of(x) for x in (state, xs, w)])
     expected = state.astype("float64")
     for t in range(30)[:: -1 if reverse else 1]:

@@ -53,6 +53,8 @@ constexpr LaneOp kOps[] = {
     Op("FloorMod", 26, [](auto x, auto y) { return f::FloorMod(x, y); }),
     Op("Pow", 110, [](auto x, auto y) { return f::Pow(x, y); }),
     Op("Pow(3)", 2, [](auto x) { return f::LiteralPower<decltype(x), 6>()(x); }),
+    Op("Pow(4)", 2, [](auto x) { return f::LiteralPower<decltype(x), 8>()(x); }),
+    Op("Pow(-2)", 9, [](auto x) { return f::LiteralPower<decltype(x), -4>()(x); }),
     Op("Pow(0.5)", 15, [](auto x) { return f::LiteralPower<decltype(x), 1>()(x); }),
     Op("Pow(-0.5)", 23, [](auto x) { return f::LiteralPower<decltype(x), -1>()(x); }),
     Op("Pow(-1)", 8, [](auto x) { return f::LiteralPower<decltype(x), -2>()(x); }),

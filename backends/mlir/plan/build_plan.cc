@@ -30,12 +30,6 @@ class PlanWriter {
   }
 
  private:
-  absl::StatusOr<OwnedOp> NewOp(const char* type) const {
-    tl_op* op = nullptr;
-    TL_RETURN_IF_ERROR(Check(tl_op_new(plan_, type, &op)));
-    return OwnedOp(op);
-  }
-
   absl::Status Execute(const OwnedOp& op) {
     TL_RETURN_IF_ERROR(Check(tl_op_add_inputs(op.get(), inputs_.data(), inputs_.size())));
     size_t count = outputs_.size();
@@ -47,18 +41,18 @@ class PlanWriter {
     return Execute(op);
   }
 
-  absl::Status Add(const FinishCall& finish, const Call&) {
-    constexpr int64_t kAxis = 1;
-    TL_ASSIGN_OR_RETURN(const OwnedOp op, NewOp(finish.type.c_str()));
-    TL_RETURN_IF_ERROR(Check(tl_op_set_ints(op.get(), "axes", &kAxis, 1)));
-    return Execute(op);
-  }
-
-  absl::Status Add(ReshapeCall, const Call& call) {
-    const Shape& shape = program_.tensors[call.outputs[0]].shape;
-    TL_ASSIGN_OR_RETURN(const OwnedOp op, NewOp("Reshape"));
-    TL_RETURN_IF_ERROR(Check(
-        tl_op_set_shape(op.get(), "shape", shape.data(), static_cast<int32_t>(shape.size()))));
+  absl::Status Add(const LibraryCall& callee, const Call&) {
+    const auto& [type, attribute, values] = callee;
+    tl_op* created = nullptr;
+    TL_RETURN_IF_ERROR(Check(tl_op_new(plan_, type.c_str(), &created)));
+    const OwnedOp op(created);
+    if (attribute == "shape") {
+      const auto rank = static_cast<int32_t>(values.size());
+      TL_RETURN_IF_ERROR(Check(tl_op_set_shape(created, "shape", values.data(), rank)));
+    } else if (!attribute.empty()) {
+      TL_RETURN_IF_ERROR(
+          Check(tl_op_set_ints(created, attribute.c_str(), values.data(), values.size())));
+    }
     return Execute(op);
   }
 

@@ -106,8 +106,10 @@ class ModuleWriter {
   }
 
   Shown Show(IterationCall call) const { return {"iterate", {Callee(kernels_ + call.iteration)}}; }
-  Shown Show(const FinishCall& call) const { return {call.type, {Ints("axes", {1})}}; }
-  static Shown Show(ReshapeCall) { return {"Reshape", {}}; }
+  Shown Show(const LibraryCall& call) const {
+    if (call.attribute.empty()) return {call.type, {}};
+    return {call.type, {Ints(call.attribute, call.values)}};
+  }
 
   Shown Show(const Instruction& instruction) const {
     if (instruction.kind == Instruction::kMap) return {std::string(NameOf(instruction)), {}};

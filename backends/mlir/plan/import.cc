@@ -13,9 +13,6 @@
 namespace tapeline::compiler {
 namespace {
 
-// The library transposes more elements than this faster, in blocks, than a kernel gathers them.
-constexpr int64_t kMostGathered = 256;
-
 // A broadcast can be so large that counting its bytes, or its work, would overflow.
 bool HasPlainSize(MlirValue value) {
   return !IsEmpty(value) && ElementCount(ShapeOf(value)) < int64_t{1} << 44;
@@ -28,7 +25,7 @@ Imported Import(MlirBlock body, const Processor& processor, Results results) {
 }
 
 Importer::Importer(MlirBlock body, const Processor& processor, Results results)
-    : processor_(processor) {
+    : processor_(processor), orders_(ChooseOrders(body)) {
   for (const MlirValue input : ArgumentsOf(body)) Define(input, {.kind = Node::kGiven});
   const MlirOperation end = mlirBlockGetTerminator(body);
   for (op_ = mlirBlockGetFirstOperation(body); !mlirOperationEqual(op_, end);
@@ -111,18 +108,36 @@ double Importer::Number(MlirValue value) const {
   return number == numbers_.end() ? std::nan("") : number->second;
 }
 
-Operand Importer::ReadThrough(MlirValue value, const Layout& layout) {
+Operand Importer::ReadThrough(MlirValue value, const Layout& layout, const AxisOrder& order) {
   const std::optional<Layout> direct = layout.Then(Read(value).layout);
   if (direct && (std::abs(direct->inner().stride) <= kLongestCheapStride ||
                  direct->size() <= kMostGathered)) {
     return {Read(value).node, *direct};
   }
-  return {Flatten(value).node, layout};
+  // The value lacks the leading axes that broadcasting adds.
+  const int64_t added = std::ssize(order) - std::ssize(ShapeOf(value));
+  AxisOrder own;
+  for (const int64_t axis : order) {
+    if (axis >= added) own.push_back(axis - added);
+  }
+  const Operand copy = Flatten(value, own);
+  return {copy.node, *layout.Then(copy.layout)};
 }
 
-const Operand& Importer::Flatten(MlirValue view) {
-  Define(view, {.kind = Node::kEager, .operands = {Read(view)}});
-  return Read(view);
+Operand Importer::Flatten(MlirValue view, const AxisOrder& order) {
+  const Shape shape = ShapeOf(view);
+  const auto [copy, is_new] = copies_.try_emplace({view.ptr, order});
+  if (is_new) {
+    copy->second = Add({Node::kEager, ElementOf(view), ElementCount(shape), {Read(view)}},
+                       {view, {}, order, true})
+                       .node;
+  }
+  return {copy->second, FromRowMajor(shape, order)};
+}
+
+AxisOrder Importer::OrderOf(MlirValue value) const {
+  const auto order = orders_.find(value.ptr);
+  return order == orders_.end() ? AxisOrder() : order->second;
 }
 
 Operand Importer::Add(Node node, Origin origin) {
@@ -131,10 +146,15 @@ Operand Importer::Add(Node node, Origin origin) {
   return {graph().Add(std::move(node)), std::move(layout)};
 }
 
-int Importer::Define(MlirValue value, Node node, MlirOperation op) {
+int Importer::Define(MlirValue value, Node node, MlirOperation op, const AxisOrder& order) {
+  const Shape shape = ShapeOf(value);
   node.type = ElementOf(value);
-  node.size = ElementCount(ShapeOf(value));
-  return (operands_[value.ptr] = Add(std::move(node), {value, op})).node;
+  node.size = ElementCount(shape);
+  // The op itself gives a row-major result.
+  const int id = Add(std::move(node), {value, order.empty() ? op : MlirOperation{}, order}).node;
+  operands_[value.ptr] = {
+      id, order.empty() ? Layout::Identity(ElementCount(shape)) : FromRowMajor(shape, order)};
+  return id;
 }
 
 bool Importer::Alias(MlirValue same) {

@@ -6,6 +6,7 @@
 
 #include "backends/mlir/fusion/graph.h"
 #include "backends/mlir/jit/processor.h"
+#include "backends/mlir/plan/orientation.h"
 #include "mlir-c/IR.h"
 
 namespace tapeline::compiler {
@@ -15,6 +16,10 @@ struct Origin {
   MlirValue value{};
   // An op that gives the node from the node's operands.
   MlirOperation op{};
+  // How the node holds the value.
+  AxisOrder order{};
+  // Whether the node is a copy of the value, which the library makes if a kernel reads it.
+  bool is_copy = false;
 };
 
 struct Imported {
@@ -31,6 +36,7 @@ enum class Results {
 
 Imported Import(MlirBlock body, const Processor& processor, Results results);
 
+bool IsReduction(std::string_view type);
 // The type of the op that reduces with `op`, such as Sum for Add.
 std::string_view ReductionName(const LaneOp& op);
 

@@ -48,10 +48,12 @@ bool Importer::ImportMap() {
 
   Node node{.kind = Node::kMap, .op = FindLaneOp(name, type)};
   if (node.op == nullptr) return false;
+  const AxisOrder order = OrderOf(outputs_[0]);
   for (const MlirValue input : inputs) {
-    node.operands.push_back(ReadThrough(input, Layout::Broadcast(ShapeOf(input), shape)));
+    const Layout broadcast = Layout::Broadcast(ShapeOf(input), shape);
+    node.operands.push_back(ReadThrough(input, *ToRowMajor(shape, order).Then(broadcast), order));
   }
-  Define(outputs_[0], std::move(node), op_);
+  Define(outputs_[0], std::move(node), op_, order);
   return true;
 }
 

@@ -76,10 +76,10 @@ bool Importer::ImportSliceUpdate() {
   const Operand inside = Inside(shape, window);
 
   const LaneOp* select = FindLaneOp("Select", type);
-  const Operand& update = Read(inputs_[1]);
+  Operand update = Read(inputs_[1]);
   if (!graph().IsIdentity(update) || graph().nodes[update.node].kind == Node::kConstant)
-    Flatten(inputs_[1]);
-  Node node{Node::kWindow, type, size, {inside, {Read(inputs_[1]).node, layout}}, select};
+    update = Flatten(inputs_[1]);
+  Node node{Node::kWindow, type, size, {inside, {update.node, layout}}, select};
   if (!around_zeros) {
     const Operand x = ReadThrough(inputs_[0], Layout::Identity(size));
     node = {Node::kMap, type, size, {inside, Add(node), x}, select};

@@ -63,23 +63,24 @@ bool Importer::ImportProduct() {
   if ((!tiles_well || depth > kMostShallowDepth) && rows * depth * columns > kTinyProduct)
     return false;
 
-  std::optional<Matrix> a = AsMatrix(Read(inputs_[0]).layout, rows, depth);
-  if (!a || graph().nodes[Read(inputs_[0]).node].kind == Node::kConstant)
-    a = AsMatrix(Flatten(inputs_[0]).layout, rows, depth);
-  const int left = Read(inputs_[0]).node;
-  std::optional<Matrix> b = AsMatrix(Read(inputs_[1]).layout, depth, columns);
+  Operand left = Read(inputs_[0]);
+  if (!AsMatrix(left.layout, rows, depth) || graph().nodes[left.node].kind == Node::kConstant)
+    left = Flatten(inputs_[0]);
+  const std::optional<Matrix> a = AsMatrix(left.layout, rows, depth);
+  Operand across = Read(inputs_[1]);
+  std::optional<Matrix> b = AsMatrix(across.layout, depth, columns);
   if (!b || b->stride != 1 || b->rows.dims().size() != 1) {
-    b = AsMatrix(Flatten(inputs_[1]).layout, depth, columns);
+    across = Flatten(inputs_[1]);
+    b = AsMatrix(across.layout, depth, columns);
   }
-  Define(
-      outputs_[0],
-      {.kind = Node::kProduct,
-       .operands = {{left, a->rows.Extended({columns, 0})},
-                    {Read(inputs_[1]).node, Layout({{rows, 0}, {columns, 1}}, b->rows.offset())}},
-       .op = FindLaneOp("MulAdd", type),
-       .inner = columns,
-       .depth = {depth, a->stride, b->rows.inner().stride}},
-      op_);
+  Define(outputs_[0],
+         {.kind = Node::kProduct,
+          .operands = {{left.node, a->rows.Extended({columns, 0})},
+                       {across.node, Layout({{rows, 0}, {columns, 1}}, b->rows.offset())}},
+          .op = FindLaneOp("MulAdd", type),
+          .inner = columns,
+          .depth = {depth, a->stride, b->rows.inner().stride}},
+         op_);
   return true;
 }
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "backends/mlir/dialect/attributes.h"
 #include "backends/mlir/dialect/trace.h"
@@ -31,7 +32,27 @@ constexpr Reduction kReductions[] = {
     {"Min", "Minimum", kInfinity},
 };
 
+// Sets the node's extent and inner size, for a loop in `order`. Gives false unless the reduced axes
+// are neighbours there, and the others give a row-major result.
+bool SplitAxes(const Shape& shape, const std::vector<bool>& reduced, const AxisOrder& order,
+               Node& node) {
+  node.extent = node.inner = 1;
+  int64_t last_kept = -1;
+  for (int64_t i = 0; i < std::ssize(shape); ++i) {
+    const int64_t axis = order.empty() ? i : order[i];
+    if (shape[axis] == 1) continue;
+    if (reduced[axis] ? node.inner > 1 : std::exchange(last_kept, axis) > axis) return false;
+    if (reduced[axis]) node.extent *= shape[axis];
+    if (!reduced[axis] && node.extent > 1) node.inner *= shape[axis];
+  }
+  return true;
+}
+
 }  // namespace
+
+bool IsReduction(std::string_view type) {
+  return std::ranges::count(kReductions, type, &Reduction::name) != 0;
+}
 
 std::string_view ReductionName(const LaneOp& op) {
   return std::ranges::find(kReductions, op.name, &Reduction::op)->name;
@@ -54,15 +75,15 @@ bool Importer::ImportReduction() {
             .size = ElementCount(ShapeOf(outputs_[0])),
             .op = FindLaneOp(reduction->op, type),
             .bits = reduction->Identity(type)};
-  for (size_t i = 0; i < shape.size(); ++i) {
-    if (reduced[i] && shape[i] > 1 && node.inner > 1) return false;
-    if (reduced[i]) node.extent *= shape[i];
-    if (!reduced[i] && node.extent > 1) node.inner *= shape[i];
+  AxisOrder order = OrderOf(inputs_[0]);
+  if (!SplitAxes(shape, reduced, order, node)) {
+    order.clear();
+    if (!SplitAxes(shape, reduced, order, node)) return false;
   }
   if (node.extent == 1) return Alias(inputs_[0]);
   if (node.op == nullptr) return false;
 
-  node.operands = {ReadThrough(inputs_[0], Layout::Identity(node.domain()))};
+  node.operands = {ReadThrough(inputs_[0], ToRowMajor(shape, order), order)};
   if (type == stored) {
     Define(outputs_[0], std::move(node), op_);
     return true;

@@ -1,6 +1,7 @@
 // The state of Import, shared by the files that each read one family of ops.
 #pragma once
 
+#include <map>
 #include <unordered_map>
 #include <vector>
 
@@ -39,19 +40,23 @@ class Importer {
   const Operand& Read(MlirValue value) const { return operands_.at(value.ptr); }
   // The value of every element, or NaN if it is not a constant.
   double Number(MlirValue value) const;
-  // How a loop reads `value`, given the map from the loop's positions to the value's.
-  Operand ReadThrough(MlirValue value, const Layout& layout);
-  // Has the library lay out a view in row-major order. Later readers use the same copy.
-  const Operand& Flatten(MlirValue view);
+  // How a loop reads `value`, given the map from the loop's positions to the value's. If it
+  // would be slow, the loop reads a copy in the order of its own axes.
+  Operand ReadThrough(MlirValue value, const Layout& layout, const AxisOrder& order = {});
+  // Has the library copy a view. Later readers use the same copy.
+  Operand Flatten(MlirValue view, const AxisOrder& order = {});
+  AxisOrder OrderOf(MlirValue value) const;
 
   Operand Add(Node node, Origin origin = {});
-  int Define(MlirValue value, Node node, MlirOperation op = {});
+  int Define(MlirValue value, Node node, MlirOperation op = {}, const AxisOrder& order = {});
   bool Alias(MlirValue same);
 
   const Processor& processor_;
   Imported result_;
   std::unordered_map<const void*, Operand> operands_;
   std::unordered_map<int, double> numbers_;
+  std::unordered_map<const void*, AxisOrder> orders_;
+  std::map<std::pair<const void*, AxisOrder>, int> copies_;
   int last_eager_ = -1;
 
   // The op being read.

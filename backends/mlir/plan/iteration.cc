@@ -14,12 +14,17 @@ namespace {
 constexpr int64_t kMostWork = 48'000;
 constexpr int64_t kMostScratch = 1 << 20;
 constexpr size_t kMostCalls = 48;
+// These cannot fail, so they may run even if the loop makes no trip.
+constexpr std::string_view kHoisted[] = {"Const",       "Iota",      "Copy", "Reshape",
+                                         "BroadcastTo", "Transpose", "Slice"};
 
 int64_t Bytes(const TensorInfo& tensor) { return ElementCount(tensor.shape) * tensor.type.bytes; }
 
-bool Replays(const Call& call, std::initializer_list<std::string_view> types) {
-  const auto* op = std::get_if<MlirOperation>(&call.callee);
-  return op != nullptr && std::ranges::count(types, TypeName(*op)) != 0;
+// Empty for generated code.
+std::string_view LibraryOp(const Call& call) {
+  if (const auto* op = std::get_if<MlirOperation>(&call.callee)) return TypeName(*op);
+  const auto* added = std::get_if<LibraryCall>(&call.callee);
+  return added == nullptr ? std::string_view() : added->type;
 }
 
 // Takes the calls that no trip changes out of the body. Gives false if one is left that only the
@@ -31,19 +36,13 @@ bool Hoist(Iteration& loop) {
   const auto invariant = [&](int tensor) -> bool { return is_invariant[tensor]; };
   std::vector<Call> calls;
   for (Call& call : loop.body.calls) {
-    const bool is_free =
-        std::holds_alternative<ReshapeCall>(call.callee) ||
-        Replays(call, {"Const", "Iota", "Reshape", "BroadcastTo", "Transpose", "Slice"});
-    if (is_free && std::ranges::all_of(call.inputs, invariant)) {
+    if (std::ranges::count(kHoisted, LibraryOp(call)) != 0 &&
+        std::ranges::all_of(call.inputs, invariant)) {
       is_invariant[call.outputs[0]] = true;
       loop.hoisted.push_back(std::move(call));
       continue;
     }
-    if (Replays(call, {"Reshape"})) call.callee = ReshapeCall{};
-    if (std::holds_alternative<MlirOperation>(call.callee) ||
-        std::holds_alternative<FinishCall>(call.callee)) {
-      return false;
-    }
+    if (!LibraryOp(call).empty() && LibraryOp(call) != "Reshape") return false;
     for (const int input : call.inputs) {
       if (invariant(input) && std::ranges::count(loop.inputs, input) == 0)
         loop.inputs.push_back(input);

@@ -81,11 +81,22 @@ class Writer {
     return of_value_[value.ptr] = NewTensor(ElementOf(value), ShapeOf(value));
   }
 
+  int Apply(LibraryCall callee, int tensor, Shape shape) {
+    const int result = NewTensor(program_.tensors[tensor].type, std::move(shape));
+    program_.calls.push_back({std::move(callee), {tensor}, {result}});
+    return result;
+  }
+
   int Reshape(int tensor, const Shape& shape) {
-    if (program_.tensors[tensor].shape == shape) return tensor;
-    const int reshaped = NewTensor(program_.tensors[tensor].type, shape);
-    program_.calls.push_back({ReshapeCall{}, {tensor}, {reshaped}});
-    return reshaped;
+    return program_.tensors[tensor].shape == shape
+               ? tensor
+               : Apply({"Reshape", "shape", shape}, tensor, shape);
+  }
+
+  int Transpose(int tensor, const AxisOrder& order) {
+    if (order.empty()) return tensor;
+    return Apply({"Transpose", "perm", order}, tensor,
+                 Reordered(program_.tensors[tensor].shape, order));
   }
 
   void Replay(MlirOperation op) {
@@ -135,8 +146,11 @@ class Writer {
   }
 
   int TensorOfNode(int id) {
-    const MlirValue value = imported_.origins[id].value;
-    return mlirValueIsNull(value) ? of_node_.at(id) : TensorOf(value);
+    if (const auto known = of_node_.find(id); known != of_node_.end()) return known->second;
+    const Origin& origin = imported_.origins[id];
+    if (!origin.is_copy) return TensorOf(origin.value);
+    const int view = Transpose(TensorOf(origin.value), origin.order);
+    return of_node_[id] = Apply({"Copy"}, view, program_.tensors[view].shape);
   }
 
   // Whether the step is one large op, which its eager kernel does as well with no compiling.
@@ -174,21 +188,21 @@ class Writer {
       const int id = step.outputs[i];
       const int tensor = partials[i] == 1 ? call.outputs[i] : Finish(id, call.outputs[i]);
       of_node_[id] = tensor;
-      of_value_[imported_.origins[id].value.ptr] = tensor;
+      const Origin& origin = imported_.origins[id];
+      of_value_[origin.value.ptr] = Transpose(tensor, Inverse(origin.order));
     }
   }
 
   Shape ShapeOfNode(int id) const {
-    const MlirValue value = imported_.origins[id].value;
-    return mlirValueIsNull(value) ? Shape{graph_.nodes[id].size} : ShapeOf(value);
+    const Origin& origin = imported_.origins[id];
+    return mlirValueIsNull(origin.value) ? Shape{graph_.nodes[id].size}
+                                         : Reordered(ShapeOf(origin.value), origin.order);
   }
 
   int Finish(int id, int partials) {
     const Node& node = graph_.nodes[id];
-    const int total = NewTensor(node.type, {node.size / node.inner, node.inner});
-    program_.calls.push_back(
-        {FinishCall{std::string(ReductionName(*node.op))}, {partials}, {total}});
-    return Reshape(total, ShapeOfNode(id));
+    const LibraryCall reduce{std::string(ReductionName(*node.op)), "axes", {1}};
+    return Reshape(Apply(reduce, partials, {node.size / node.inner, node.inner}), ShapeOfNode(id));
   }
 
   // A result takes the nearest of the trace's inputs, which may be the variable that it updates.

@@ -24,17 +24,16 @@ struct IterationCall {
   int iteration;
 };
 
-// Reduces axis 1, which holds a kernel's partial results.
-struct FinishCall {
+// An op that the trace does not have, with at most one attribute.
+struct LibraryCall {
   std::string type;
+  std::string attribute{};
+  Shape values{};
 };
-
-// To the shape of its output.
-struct ReshapeCall {};
 
 // Inputs and outputs are numbers of tensors.
 struct Call {
-  std::variant<MlirOperation, KernelCall, IterationCall, FinishCall, ReshapeCall> callee;
+  std::variant<MlirOperation, KernelCall, IterationCall, LibraryCall> callee;
   std::vector<int> inputs;
   std::vector<int> outputs;
 };

@@ -5,19 +5,10 @@
 #include "backends/mlir/dialect/attributes.h"
 #include "backends/mlir/dialect/trace.h"
 #include "backends/mlir/dialect/types.h"
+#include "backends/mlir/plan/orientation.h"
 
 namespace tapeline::compiler {
 namespace {
-
-std::optional<Layout> Transposed(MlirOperation op, const Shape& from, const Shape& to) {
-  const std::optional<Shape> perm = ReadInts(op, "perm");
-  if (!perm || perm->size() != to.size()) return std::nullopt;
-  const Shape strides = RowMajorStrides(from);
-  std::vector<Layout::Dim> dims(to.size());
-  for (size_t i = 0; i < to.size(); ++i)
-    dims[i] = {to[i], strides[FromEnd((*perm)[i], std::ssize(to))]};
-  return Layout(dims);
-}
 
 Layout Sliced(MlirOperation op, const Shape& from) {
   const Window window = WindowOf(op, from);
@@ -32,6 +23,12 @@ Layout Sliced(MlirOperation op, const Shape& from) {
 }
 
 }  // namespace
+
+Shape PermutationOf(MlirOperation transpose) {
+  Shape perm = ReadInts(transpose, "perm").value_or(Shape());
+  for (int64_t& axis : perm) axis = FromEnd(axis, std::ssize(perm));
+  return perm;
+}
 
 Window WindowOf(MlirOperation op, const Shape& shape) {
   Window window{Shape(shape.size(), 0), shape, Shape(shape.size(), 1)};
@@ -59,7 +56,7 @@ std::optional<Layout> ViewLayout(MlirOperation op) {
   const Shape to = ShapeOf(mlirOperationGetResult(op, 0));
   if (type == "Reshape") return Layout::Identity(ElementCount(to));
   if (type == "BroadcastTo") return Layout::Broadcast(from, to);
-  if (type == "Transpose") return Transposed(op, from, to);
+  if (type == "Transpose") return ToRowMajor(from, PermutationOf(op));
   if (type == "Slice") return Sliced(op, from);
   return std::nullopt;
 }

@@ -18,6 +18,8 @@ struct Window {
 // For an op with the attributes of Slice, on a tensor of this shape.
 Window WindowOf(MlirOperation op, const Shape& shape);
 
+Shape PermutationOf(MlirOperation transpose);
+
 // The map from the result's positions to the operand's, if `op` is a view.
 std::optional<Layout> ViewLayout(MlirOperation op);
 
