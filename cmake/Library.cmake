@@ -47,7 +47,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
                               eager/axes/reduce_vector.cc eager/kernels/arg_reductions.cc
                               eager/kernels/assembling.cc eager/kernels/cumulative.cc
                               eager/kernels/indexing.cc eager/kernels/reductions.cc
-                              eager/kernels/sorting.cc
+                              eager/axes/sort_line.cc eager/kernels/sorting.cc
                               PROPERTIES COMPILE_OPTIONS -fvect-cost-model=dynamic)
 endif()
 set_source_files_properties(c_api/base.cc PROPERTIES COMPILE_DEFINITIONS TAPELINE_VERSION="${PROJECT_VERSION}")

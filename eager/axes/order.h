@@ -32,15 +32,25 @@ class Order {
   // Both zeros have one key, and so has every NaN. It is all arithmetic, so that loops vectorise.
   U Key(U bits) const {
     const U magnitude = bits & magnitude_;
-    const U negative =
-        static_cast<U>(static_cast<std::make_signed_t<U>>(bits ^ magnitude) >> (8 * sizeof(U) - 1));
+    const U negative = SpreadSign(bits ^ magnitude);
     const U key = static_cast<U>((magnitude ^ negative) - negative) ^ flip_;
     const U is_nan = magnitude > infinity_ ? kLastKey : 0;
     return key ^ ((key ^ nan_) & is_nan);
   }
 
+  // The inverse of Key, which gives +0 for zero and some NaN for NaN.
+  U Bits(U key) const {
+    const U number = key ^ flip_;
+    const U negative = SpreadSign(number & ~magnitude_);
+    return static_cast<U>((number ^ negative) - negative) | (negative & kSign);
+  }
+
  private:
   static constexpr U kSign = kLastKey - kLastKey / 2;
+
+  static U SpreadSign(U bits) {
+    return static_cast<U>(static_cast<std::make_signed_t<U>>(bits) >> (8 * sizeof(U) - 1));
+  }
 
   static uint64_t Infinity(DType dtype) {
     constexpr uint64_t kBits[] = {0x7c00, 0x7f80, 0x7f80'0000, 0x7ff0'0000'0000'0000};

@@ -1,169 +1,89 @@
 // ArgSort, Sort, TopK and SearchSorted. They work on keys, which are unsigned integers.
 
 #include <algorithm>
-#include <limits>
-#include <utility>
 
 #include "eager/axes/nest.h"
 #include "eager/axes/order.h"
-#include "eager/axes/ranks.h"
+#include "eager/axes/sort_line.h"
+#include "eager/elementwise/box.h"
 #include "eager/kernel.h"
 
 namespace tapeline {
 namespace {
 
 // The cost of sorting an element, against that of adding it.
-constexpr int64_t kSortCost = 64;
+constexpr int64_t kSortCost = 32;
 
-template <typename Word>
-struct Entry {
-  bool operator<(const Entry& other) const {
-    return key < other.key || (key == other.key && index < other.index);
-  }
-  Word key;
-  Word index;
-};
-
-// Each element goes to its rank, after any equal ones that came before it.
-template <typename Word, typename Source>
-void SortByRank(Source entry, int64_t n, Entry<Word>* sorted) {
-  Word keys[kMostRanked];
-  Word ranks[kMostRanked];
-  uint8_t ties[kMostRanked] = {};
-  for (int64_t i = 0; i < n; ++i) keys[i] = entry(i).key;
-  CountLesser(keys, n, ranks);
-  for (int64_t i = 0; i < n; ++i)
-    sorted[ranks[i] + ties[ranks[i]]++] = {keys[i], static_cast<Word>(i)};
-}
-
-// A pass for each byte of the keys, from the lowest, in which they differ. Gives whichever
-// buffer holds the result.
-template <typename Word>
-Entry<Word>* SortByRadix(Entry<Word>* from, Entry<Word>* to, int64_t n, Threads threads) {
-  constexpr int64_t kMostParts = 16;
-  const int64_t parts =
-      std::min({kMostParts, int64_t{threads.count()}, DivideUp(n, kTaskElements)});
-  const int64_t part_size = DivideUp(n, parts);
-  Word places[kMostParts][256];
-  const auto for_each_part = [&](auto body) {
-    if (parts == 1) return body(0, n, places[0]);
-    threads.ParallelFor(parts, [&](int64_t part, int) {
-      body(part * part_size, std::min(n, (part + 1) * part_size), places[part]);
-    });
-  };
-
-  Word differences = 0;
-  for (int64_t i = 0; i < n; ++i) differences |= from[i].key ^ from[0].key;
-  for (size_t shift = 0; shift < 8 * sizeof(Word); shift += 8) {
-    if ((differences >> shift & 255) == 0) continue;
-    for_each_part([=](int64_t begin, int64_t end, Word* counts) {
-      std::fill_n(counts, 256, 0);
-      for (int64_t i = begin; i < end; ++i) ++counts[from[i].key >> shift & 255];
-    });
-    Word place = 0;
-    for (int digit = 0; digit < 256; ++digit) {
-      for (int64_t part = 0; part < parts; ++part)
-        place += std::exchange(places[part][digit], place);
-    }
-    for_each_part([=](int64_t begin, int64_t end, Word* next) {
-      for (int64_t i = begin; i < end; ++i) {
-        const Entry<Word> entry = from[i];
-        to[next[entry.key >> shift & 255]++] = entry;
-      }
-    });
-    std::swap(from, to);
-  }
-  return from;
-}
-
-// The lines of the input, and how many of each one's first entries are wanted.
+// The lines of the input. Each worker has the sort's two buffers, and a third for a strided line.
 struct Sorting {
   explicit Sorting(const KernelArgs& args)
       : is_top_k(args.def == kOp<"TopK">),
         lines(args.input(0), args.attr(is_top_k ? 1 : 0).as_int()),
         count(lines.outer * lines.inner),
-        wanted(is_top_k ? args.attr(0).as_int() : lines.length),
-        uses_heap(wanted <= lines.length / 64),
-        is_wide(SizeOf(args.input(0).dtype) == 8 ||
-                lines.length > std::numeric_limits<uint32_t>::max()),
-        worker_bytes(DivideUp((uses_heap ? wanted : 2 * lines.length) * (is_wide ? 16 : 8), 64) *
-                     64) {}
+        line{.dtype = args.input(0).dtype,
+             .descending = is_top_k || args.attr(1).as_bool(),
+             .length = lines.length,
+             .wanted = is_top_k ? args.attr(0).as_int() : lines.length,
+             .threads = count == 1 ? args.threads : Threads(1)},
+        room(WholeLines(line.room())),
+        worker_words(2 * room + (lines.inner > 1 ? WholeLines(lines.length) : 0)) {}
+
+  static int64_t WholeLines(int64_t words) { return DivideUp(words, 8) * 8; }
 
   bool is_top_k;
   Lines lines;
   int64_t count;
-  int64_t wanted;
-  bool uses_heap;
-  bool is_wide;
-  int64_t worker_bytes;
+  LineSort line;
+  int64_t room;
+  int64_t worker_words;
 };
-
-template <typename Word, typename U>
-const Entry<Word>* SortLine(const Sorting& sorting, const U* x, Order<U> order,
-                            Entry<Word>* entries, Threads threads) {
-  const int64_t n = sorting.lines.length;
-  const int64_t stride = sorting.lines.inner;
-  const auto entry = [=](int64_t i) {
-    return Entry<Word>{order.Key(x[i * stride]), static_cast<Word>(i)};
-  };
-  if (!sorting.uses_heap && n <= LongestRanked()) {
-    SortByRank(entry, n, entries);
-    return entries;
-  }
-  const int64_t kept = sorting.uses_heap ? sorting.wanted : n;
-  for (int64_t i = 0; i < kept; ++i) entries[i] = entry(i);
-  if (!sorting.uses_heap) return SortByRadix(entries, entries + n, n, threads);
-  std::make_heap(entries, entries + kept);
-  for (int64_t i = kept; i < n; ++i) {
-    if (entry(i).key >= entries[0].key) continue;
-    std::pop_heap(entries, entries + kept);
-    entries[kept - 1] = entry(i);
-    std::push_heap(entries, entries + kept);
-  }
-  std::sort_heap(entries, entries + kept);
-  return entries;
-}
-
-template <typename Word, typename U>
-void SortLines(const KernelArgs& args, const Sorting& sorting) {
-  const View& input = args.input(0);
-  const bool descending = sorting.is_top_k || args.attr(1).as_bool();
-  const Order<U> order = descending ? Order<U>(input.dtype).Reversed(true) : Order<U>(input.dtype);
-  U* const values = args.def == kOp<"ArgSort"> ? nullptr : args.output().as<U>();
-  int64_t* const indices = args.def == kOp<"Sort"> ? nullptr : args.outputs.back().as<int64_t>();
-  const int64_t n = sorting.lines.length;
-  const int64_t inner = sorting.lines.inner;
-  const Threads within_line = sorting.count == 1 ? args.threads : Threads(1);
-  const int64_t cost = n * (sorting.uses_heap ? 4 : kSortCost);
-  ShareItems(args.threads, sorting.count, cost, [&](int64_t begin, int64_t end, int worker) {
-    void* const buffer = static_cast<char*>(args.scratch) + worker * sorting.worker_bytes;
-    for (int64_t line = begin; line < end; ++line) {
-      const U* const x = input.as<U>() + line / inner * n * inner + line % inner;
-      const Entry<Word>* const sorted =
-          SortLine(sorting, x, order, static_cast<Entry<Word>*>(buffer), within_line);
-      const int64_t to = line / inner * sorting.wanted * inner + line % inner;
-      ShareItems(within_line, sorting.wanted, 2, [&](int64_t first, int64_t last, int) {
-        for (int64_t i = first; i < last; ++i) {
-          if (values != nullptr) values[to + i * inner] = x[sorted[i].index * inner];
-          if (indices != nullptr) indices[to + i * inner] = static_cast<int64_t>(sorted[i].index);
-        }
-      });
-    }
-  });
-}
 
 size_t SortScratchSize(const KernelArgs& args) {
   const Sorting sorting(args);
-  return sorting.worker_bytes * std::min<int64_t>(sorting.count, args.threads.count());
+  return sorting.worker_words * sizeof(uint64_t) *
+         std::min<int64_t>(sorting.count, args.threads.count());
+}
+
+void CopyLine(void* from, int64_t from_step, void* to, int64_t to_step, int64_t count, int size) {
+  CopyBox({static_cast<char*>(from), &from_step}, {static_cast<char*>(to), &to_step}, {&count, 1},
+          size);
 }
 
 absl::Status RunSort(const KernelArgs& args) {
   const Sorting sorting(args);
-  VisitWidth(args.input(0).dtype, [&]<typename U>() {
-    if constexpr (sizeof(U) < 8) {
-      if (!sorting.is_wide) return SortLines<uint32_t, U>(args, sorting);
+  const View& input = args.input(0);
+  const LineSorter sort = FindLineSorter(input.dtype);
+  const auto size = static_cast<int>(SizeOf(input.dtype));
+  char* const values = args.def == kOp<"ArgSort"> ? nullptr : args.output().as<char>();
+  int64_t* const indices = args.def == kOp<"Sort"> ? nullptr : args.outputs.back().as<int64_t>();
+  const int64_t n = sorting.lines.length;
+  const int64_t inner = sorting.lines.inner;
+  const int64_t cost = n * (sorting.line.keeps_few() ? 4 : kSortCost);
+  ShareItems(args.threads, sorting.count, cost, [&](int64_t begin, int64_t end, int worker) {
+    LineSort line = sorting.line;
+    line.words = static_cast<uint64_t*>(args.scratch) + worker * sorting.worker_words;
+    line.spare = line.words + sorting.room;
+    for (int64_t i = begin; i < end; ++i) {
+      if (inner == 1) {
+        line.x = input.as<char>() + i * n * size;
+        if (values != nullptr) line.values = values + i * line.wanted * size;
+        if (indices != nullptr) line.indices = indices + i * line.wanted;
+        sort(line);
+        continue;
+      }
+      uint64_t* const packed = line.spare + sorting.room;
+      CopyLine(input.as<char>() + (i / inner * n * inner + i % inner) * size, inner, packed, 1, n,
+               size);
+      line.x = packed;
+      if (values != nullptr) line.values = line.spare;
+      if (indices != nullptr) line.indices = reinterpret_cast<int64_t*>(line.words);
+      sort(line);
+      const int64_t to = i / inner * line.wanted * inner + i % inner;
+      if (values != nullptr) CopyLine(line.values, 1, values + to * size, inner, line.wanted, size);
+      if (indices != nullptr) {
+        CopyLine(line.indices, 1, indices + to, inner, line.wanted, sizeof(int64_t));
+      }
     }
-    SortLines<uint64_t, U>(args, sorting);
   });
   return absl::OkStatus();
 }
