@@ -13,5 +13,6 @@
 #include "formulas/power.inc"
 
 #include "formulas/gamma.inc"
+#include "formulas/polygamma.inc"
 
 #include "formulas/composites.inc"

@@ -106,6 +106,16 @@ inline V ReluGrad(const V& y, const V& g) {
 }
 
 template <typename V>
+inline V LeakyReluGrad(const V& x, const V& g, const V& slope) {
+  return Select(x > 0, g, MulNoNan(slope, g));
+}
+
+template <typename V>
+inline V EluGrad(const V& x, const V& g, const V& alpha) {
+  return Select(x > 0, g, MulNoNan(Exp(x) * alpha, g));
+}
+
+template <typename V>
 inline V SiluGrad(const V& x, const V& g) {
   const V s = Sigmoid(x);
   return MulNoNan(s + MulNoNan(x, s * (1 - s)), g);
@@ -126,6 +136,14 @@ inline V DivisorGrad(const V& divisor, const V& y, const V& g) {
 template <typename V>
 inline V MaximumGrad(const V& x, const V& other, const V& g) {
   return Select(Equal(x, other), g * 0.5, Replace(g, x < other, 0));
+}
+
+// The share of x in LogAddExp(x, other). Equal infinities tie, as in Maximum.
+template <typename V>
+inline V LogAddExpGrad(const V& x, const V& other, const V& g) {
+  const V lead = x - other;
+  const auto finite = Abs(x) < std::numeric_limits<double>::infinity();
+  return MulNoNan(Sigmoid(Select(finite, lead, Replace(lead, Equal(x, other), 0))), g);
 }
 
 // `lowered` is x^(exponent - 1).

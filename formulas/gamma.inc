@@ -1,5 +1,5 @@
-// The logarithm of the gamma function, and its derivatives. For positive arguments, one
-// polynomial serves up to 3, and one in 1 / x^2 from there on.
+// The logarithm of the gamma function, and its derivative. For positive arguments, one polynomial
+// serves up to 3, and one in 1 / x^2 from there on. Negative ones are reflected.
 
 template <typename T>
 T SlowLgamma(T x, T /*unused*/) {
@@ -10,64 +10,124 @@ T SlowLgamma(T x, T /*unused*/) {
   return static_cast<T>(::lgamma_r(x, &sign));
 }
 
-// The sum of (x + k)^-s over k >= 0 for positive x, by the Euler-Maclaurin formula. For s = 1,
-// where the sum diverges, its finite part: -digamma(x).
-inline long double HurwitzZeta(long double s, long double x) {
-  // B(2j) / (2j)!, from the Bernoulli numbers.
-  constexpr std::array<long double, 7> kCorrections = {1.0L / 12,         -1.0L / 720,
-                                                       1.0L / 30240,      -1.0L / 1209600,
-                                                       1.0L / 47900160,   -691.0L / 1307674368000,
-                                                       1.0L / 74724249600};
-  long double sum = 0;
-  for (int k = 0; k < 32 && x < 16 + 2 * s; ++k) {
-    sum += s == 1 ? 1 / x : std::pow(x, -s);
-    x += 1;
-  }
-  const long double term = std::pow(x, -s);
-  sum += (s == 1 ? -std::log(x) : std::pow(x, 1 - s) / (s - 1)) + term / 2;
-  long double derivative = term * s / x;
-  for (const long double correction : kCorrections) {
-    sum += correction * derivative;
-    derivative *= (s + 1) * (s + 2) / (x * x);
+// B(2j) / (2j)!, from the Bernoulli numbers.
+inline constexpr std::array<long double, 7> kEulerMaclaurin = {
+    1.0L / 12,         -1.0L / 720,     1.0L / 30240,
+    -1.0L / 1209600,   1.0L / 47900160, -691.0L / 1307674368000,
+    1.0L / 74724249600};
+
+// The sum of (x + k)^-s over k >= 0 for positive x and a whole s, by the Euler-Maclaurin formula.
+// For s = 1, where the sum diverges, its finite part: -digamma(x).
+template <typename T>
+T HurwitzZeta(T s, T x) {
+  const int small_s = s <= 32 ? static_cast<int>(s) : 0;
+  const auto power = [&](T base) {
+    if (small_s == 0) return std::pow(base, -s);
+    T product = base;
+    for (int i = 1; i < small_s; ++i) product *= base;
+    return 1 / product;
+  };
+  T sum = 0;
+  for (int k = 0; k < 32 && x < 16 + 2 * s; ++k, x += 1) sum += power(x);
+  const T term = power(x);
+  sum += (s == 1 ? -std::log(x) : term == 0 ? 0 : term * x / (s - 1)) + term / 2;
+  const T square = 1 / (x * x);
+  T derivative = term * s / x;
+  for (const long double correction : kEulerMaclaurin) {
+    sum += static_cast<T>(correction) * derivative;
+    derivative *= (s + 1) * (s + 2) * square;
     s += 2;
   }
   return sum;
 }
 
+// The reflection formula, in a wider type.
 template <typename T>
-T SlowPolygamma(T n, T x) {
-  using Format = FloatFormat<T>;
-  if (!(n >= 0) || n != std::floor(n) || !(x > -Format::kInfinity)) return Format::kNan;
-  const long double s = n + 1.0L;
-  const long double sign = std::fmod(s, 2) == 0 ? 1 : -1;
-  if (x <= 0 && x == std::floor(x)) {
-    if (n > 0) return static_cast<T>(sign * Format::kInfinity);
-    return x == 0 ? -1 / x : Format::kNan;
+T SlowDigamma(T x, T /*unused*/) {
+  using Wider = std::conditional_t<sizeof(T) == sizeof(float), double, long double>;
+  constexpr Wider kPi = std::numbers::pi_v<Wider>;
+  return static_cast<T>(-HurwitzZeta<Wider>(1, 1 - Wider{x}) -
+                        kPi / std::tan(kPi * (x - std::nearbyint(x))));
+}
+
+template <Lanes V>
+inline Wide<V> WideProduct(Wide<V> a, Wide<V> b) {
+  const auto product = Wide<V>::Product(a.high, b.high);
+  return {product.high, Fma(a.high, b.low, Fma(a.low, b.high, product.low))};
+}
+
+// sin(pi f) / (pi f) for |f| <= 1/2, by its Taylor series.
+template <Lanes V>
+inline Wide<V> Sinc(V f) {
+  constexpr auto kSeries = [] {
+    constexpr long double kPi = std::numbers::pi_v<long double>;
+    std::array<ScalarOf<V>, sizeof(ScalarOf<V>) == sizeof(float) ? 6 : 11> series{};
+    long double term = 1;
+    for (size_t k = 0; k < series.size(); ++k) {
+      term *= -kPi * kPi / ((2 * k + 2) * (2 * k + 3));
+      series[k] = static_cast<ScalarOf<V>>(term);
+    }
+    return series;
+  }();
+  const V square = f * f;
+  return Wide<V>::Sum(Splat(f, 1), Polynomial(square, kSeries) * square);
+}
+
+// The pieces of lgamma(x), for positive x.
+template <Lanes V>
+struct LgammaParts {
+  explicit LgammaParts(V x)
+      : x(x), logarithm(WideLog(x)), middle(Middle(Select(x < 1, x - 1, x - 2))), rest(Rest()) {}
+
+  // Factoring out the zeros keeps them exact. It is never -0.
+  static V Middle(V t) {
+    return Fma(Polynomial(t, CoefficientsOf<V>::kLgammaNear), Fma(t, t, t), 0);
   }
-  const long double wide = x;
-  // For negative x, the sum over all integers k, less the terms that come before x.
-  const long double zeta = x > 0 ? HurwitzZeta(s, wide)
-                                 : HurwitzZeta(s, wide - std::floor(wide)) +
-                                       sign * HurwitzZeta(s, std::ceil(wide) - wide) -
-                                       sign * HurwitzZeta(s, 1 - wide);
-  return static_cast<T>(sign * std::tgamma(s) * zeta);
+
+  V Rest() const {
+    using C = CoefficientsOf<V>;
+    const V inverse = 1 / x;
+    const V series = Fma(Polynomial(inverse * inverse, C::kLgammaFar), inverse, C::kStirling[0]);
+    return Fma(x - 0.5, logarithm.low, series);
+  }
+
+  // Below 1, lgamma(x) is lgamma(x + 1) - log(x).
+  V Value() const {
+    const V near = Select(x < 1, (middle - logarithm.high) - logarithm.low, middle);
+    return Select(x < 3, near, Fma(x - 0.5, logarithm.high - 1, rest));
+  }
+
+  // lgamma(-x) is -lgamma(x) - log(x |sin(pi x)| / pi), where the terms that may cancel are added
+  // first. It is not for integers.
+  V Reflected() const {
+    const V f = Abs(x - Round(x));
+    const Wide<V> product = WideProduct(Wide<V>::Product(f, AtLeast(x, 1)), Sinc(f));
+    const Wide<V> other = WideLog(product.high);
+    const V low = other.low + product.low / product.high;
+    return Neg(Select(x < 3, (middle + other.high) + low,
+                      Fma(x - 0.5, logarithm.high - 1, other.high) + (rest + low)));
+  }
+
+  V x;
+  Wide<V> logarithm;
+  V middle;  // lgamma(x) from 1 to 3, and lgamma(x + 1) below
+  V rest;    // lgamma(x) - (x - 1/2) (logarithm.high - 1), from 3 on
+};
+
+// The same bits as Lgamma in half the time, if x is positive and finite.
+template <Lanes V>
+inline V LgammaOfPositive(V x) {
+  return LgammaParts<V>(x).Value();
 }
 
 template <Lanes V>
 inline V Lgamma(V x) {
-  using C = CoefficientsOf<V>;
-  const Wide<V> logarithm = WideLog(x);
-  // Below 1, lgamma(x) is lgamma(x + 1) - log(x). Factoring out the zeros keeps them exact.
-  const auto below = x < 1;
-  const V t = Select(below, x - 1, x - 2);
-  const V middle = Fma(Polynomial(t, C::kLgammaNear), Fma(t, t, t), 0);  // Never -0.
-  const V near = Select(below, (middle - logarithm.high) - logarithm.low, middle);
-
-  const V inverse = 1 / x;
-  const V series = Fma(Polynomial(inverse * inverse, C::kLgammaFar), inverse, C::kStirling[0]);
-  const V far = Fma(x - 0.5, logarithm.high - 1, Fma(x - 0.5, logarithm.low, series));
-  const auto usual = (x > 0) & (x < FormatOf<V>::kInfinity);
-  return Patch(!usual, Select(x < 3, near, far), &SlowLgamma<ScalarOf<V>>, x, x);
+  constexpr auto kInfinity = FormatOf<V>::kInfinity;
+  const LgammaParts<V> parts(Abs(x));
+  const V reflected = Replace(parts.Reflected(), x == Round(x), kInfinity);
+  const auto cancels = Abs(reflected) < 0.5;
+  return Patch(((x < 0) & cancels) | !(x < kInfinity), Select(x > 0, parts.Value(), reflected),
+               &SlowLgamma<ScalarOf<V>>, x, x);
 }
 
 template <Lanes V>
@@ -93,19 +153,7 @@ inline V Digamma(V x) {
   const V fraction = x - Round(x);
   const V reflected =
       direct - std::numbers::pi / Angle<V>::Of(fraction * std::numbers::pi).Tangent(fraction);
-  return Select(negative, Replace(reflected, fraction == 0, FormatOf<V>::kNan), direct);
-}
-
-// The n-th derivative of digamma. The first, which gradients need, is vectorised.
-template <Lanes V>
-inline V Polygamma(V n, V x) {
-  const V inverse = 1 / (x + 3);
-  const V square = inverse * inverse;
-  V sum =
-      Fma(Fma(Polynomial(square, CoefficientsOf<V>::kTrigammaFar), inverse, 0.5), square, inverse);
-  for (int k = 2; k >= 0; --k) {
-    const V term = 1 / (x + k);
-    sum = Fma(term, term, sum);
-  }
-  return Patch(!((n == 1) & (x > 0)), sum, &SlowPolygamma<ScalarOf<V>>, n, x);
+  const V result = Select(negative, Replace(reflected, fraction == 0, FormatOf<V>::kNan), direct);
+  const auto cancels = negative & (Abs(result) * 8 < AtLeast(direct, 2));
+  return Patch(cancels, result, &SlowDigamma<ScalarOf<V>>, x, x);
 }

@@ -58,6 +58,11 @@ void StoreSome(Simd<T> lanes, T* to, int64_t count) {
   }
 }
 
+template <typename T>
+bool InEveryLane(SimdMask<T> mask) {
+  return hn::AllTrue(typename Simd<T>::Tag(), mask.raw);
+}
+
 // The loop of a function of vectors.
 template <typename T, typename Function, typename Indices>
 struct LaneLoop;

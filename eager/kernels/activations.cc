@@ -27,9 +27,12 @@ bool PowGradLoop(void* out, const void* const* in, uint32_t scalars, int64_t n) 
 }
 
 void DefineActivations() {
+  constexpr auto kElu = [](auto x, auto alpha) HWY_ATTR {
+    return InEveryLane(x.Broadcast(0) < x) ? x : formulas::Elu(x, alpha);
+  };
   DefineLoops("Relu", Floats<1>(TL_FORMULA(Relu)));
   DefineLoopsWithAttrs("LeakyRelu", Floats<2>(TL_FORMULA(LeakyRelu)));
-  DefineLoopsWithAttrs("Elu", Floats<2>(TL_FORMULA(Elu)), kCostly);
+  DefineLoopsWithAttrs("Elu", Floats<2>(kElu), kCostly);
   DefineLoops("Sigmoid", Floats<1>(TL_FORMULA(Sigmoid)), kCostly);
   DefineLoops("Softplus", Floats<1>(TL_FORMULA(Softplus)), kCostly);
   DefineLoops("Silu", Floats<1>(TL_FORMULA(Silu)), kCostly);
@@ -43,10 +46,13 @@ void DefineActivations() {
   DefineLoops("TanhGrad", Floats<2>(TL_FORMULA(TanhGrad)));
   DefineLoops("SigmoidGrad", Floats<2>(TL_FORMULA(SigmoidGrad)));
   DefineLoops("ReluGrad", Floats<2>(TL_FORMULA(ReluGrad)));
+  DefineLoopsWithAttrs("LeakyReluGrad", Floats<3>(TL_FORMULA(LeakyReluGrad)));
+  DefineLoopsWithAttrs("EluGrad", Floats<3>(TL_FORMULA(EluGrad)), kCostly);
   DefineLoops("SiluGrad", Floats<2>(TL_FORMULA(SiluGrad)), kCostly);
   DefineLoops("GeluGrad", Floats<2>(TL_FORMULA(GeluGrad)), kCostly);
   DefineLoops("DivisorGrad", Floats<3>(TL_FORMULA(DivisorGrad)));
   DefineLoops("MaximumGrad", Floats<3>(TL_FORMULA(MaximumGrad)));
+  DefineLoops("LogAddExpGrad", Floats<3>(TL_FORMULA(LogAddExpGrad)), kCostly);
   DefineLoops("PowGrad",
               Only({{DType::kFloat32, PowGradLoop<float>}, {DType::kFloat64, PowGradLoop<double>}}),
               kCostly);

@@ -10,6 +10,43 @@ HWY_BEFORE_NAMESPACE();
 namespace tapeline::HWY_NAMESPACE {
 namespace {
 
+// Kept out of the loops, whose registers it would crowd.
+template <typename T>
+HWY_FLATTEN HWY_NOINLINE Simd<T> LgammaOfAny(Simd<T> x) {
+  return formulas::Lgamma(x);
+}
+
+template <typename T>
+Simd<T> Lgamma(Simd<T> x) {
+  const bool is_usual = InEveryLane((Simd<T>::Broadcast(0) < x) &
+                                    (x < Simd<T>::Broadcast(FloatFormat<T>::kInfinity)));
+  return is_usual ? formulas::LgammaOfPositive(x) : LgammaOfAny(x);
+}
+
+bool IsVectorOrder(double n) {
+  return n >= 2 && n <= formulas::kHighestVectorOrder && n == static_cast<int>(n);
+}
+
+template <typename T>
+HWY_FLATTEN HWY_NOINLINE Simd<T> PolygammaOfOneOrder(T n, Simd<T> x) {
+  if (n == 1) return formulas::Trigamma(x);
+  if (IsVectorOrder(n)) return formulas::PolygammaOfOrder(static_cast<int>(n), x);
+  return MapLanes(formulas::SlowPolygamma<T>, Simd<T>::Broadcast(n), x);
+}
+
+// Orders seldom differ between lanes. If they do, each lane is computed as if they did not.
+template <typename T>
+Simd<T> Polygamma(Simd<T> n, Simd<T> x) {
+  const T first = hn::GetLane(n.raw);
+  if (InEveryLane(n == Simd<T>::Broadcast(first))) return PolygammaOfOneOrder(first, x);
+  constexpr auto kAlone = [](T order, T value) HWY_ATTR {
+    const bool is_vectorized = order == 1 || (IsVectorOrder(order) && value > 0);
+    if (!is_vectorized) return formulas::SlowPolygamma(order, value);
+    return hn::GetLane(PolygammaOfOneOrder(order, Simd<T>::Broadcast(value)).raw);
+  };
+  return MapLanes(kAlone, n, x);
+}
+
 void DefineElementary() {
   DefineLoops("Sqrt", Floats<1>([](auto x) HWY_ATTR { return Sqrt(x); }));
   DefineLoops("Rsqrt", Floats<1>(TL_FORMULA(Rsqrt)), kCostly);
@@ -36,9 +73,10 @@ void DefineElementary() {
   DefineLoops("Atanh", Floats<1>(TL_FORMULA(Atanh)), kCostly);
   DefineLoops("Erf", Floats<1>(TL_FORMULA(Erf)), kCostly);
   DefineLoops("Erfc", Floats<1>(TL_FORMULA(Erfc)), kCostly);
-  DefineLoops("Lgamma", Floats<1>(TL_FORMULA(Lgamma)), kCostly);
+  DefineLoops("Lgamma", Floats<1>([](auto x) HWY_ATTR { return Lgamma(x); }), kCostly);
   DefineLoops("Digamma", Floats<1>(TL_FORMULA(Digamma)), kCostly);
-  DefineLoops("Polygamma", Floats<2>(TL_FORMULA(Polygamma)), kCostly);
+  DefineLoops("Polygamma", Floats<2>([](auto n, auto x) HWY_ATTR { return Polygamma(n, x); }),
+              kCostly);
 }
 
 }  // namespace

@@ -45,6 +45,15 @@ constexpr Partial kOfCoordinate{
       return Chain((kInput == 0 ? f.input(1) : -f.input(0)) / radius / radius, g);
     }};
 
+template <int kInput>
+constexpr Partial kOfTerm{In(0) | In(1), [](const Forward& f, const Expr& g) {
+                            return Call<"LogAddExpGrad">(f.input(kInput), f.input(1 - kInput), g);
+                          }};
+
+template <OpName kName>
+constexpr Partial kFusedWithAttr{
+    In(0), [](const Forward& f, const Expr& g) { return Call<kName>(f.input(0), g, f.attr(0)); }};
+
 const DefineGradient kRules[] = {
     {"Sqrt", {kFusedFromOutput<"SqrtGrad">}},
     {"Rsqrt", {kFromOutput<RsqrtSlope>}},
@@ -55,6 +64,7 @@ const DefineGradient kRules[] = {
     {"Log1p", {kFromInput<Log1pSlope>}},
     {"Log2", {kFromInput<Log2Slope>}},
     {"Log10", {kFromInput<Log10Slope>}},
+    {"LogAddExp", {kOfTerm<0>, kOfTerm<1>}},
 
     {"Sin", {kFusedFromInput<"SinGrad">}},
     {"Cos", {kFusedFromInput<"CosGrad">}},
@@ -78,6 +88,8 @@ const DefineGradient kRules[] = {
 
     {"Sigmoid", {kFusedFromOutput<"SigmoidGrad">}},
     {"Relu", {kFusedFromOutput<"ReluGrad">}},
+    {"LeakyRelu", {kFusedWithAttr<"LeakyReluGrad">}},
+    {"Elu", {kFusedWithAttr<"EluGrad">}},
     {"Softplus", {kFromInput<Sigmoid>}},
     {"Silu", {kFusedFromInput<"SiluGrad">}},
     {"Gelu", {kFusedFromInput<"GeluGrad">}},

@@ -21,10 +21,15 @@ const DefineOps kOps{
     Fused<TanhGrad<Expr>>("TanhGrad(y, g)", "The gradient of Tanh, from its output."),
     Fused<SigmoidGrad<Expr>>("SigmoidGrad(y, g)", "The gradient of Sigmoid, from its output."),
     Fused<ReluGrad<Expr>>("ReluGrad(y, g)", "The gradient of Relu, from its output."),
+    Fused<LeakyReluGrad<Expr>>("LeakyReluGrad(x, g, slope: float = 0.01)",
+                               "The gradient of LeakyRelu."),
+    Fused<EluGrad<Expr>>("EluGrad(x, g, alpha: float = 1.0)", "The gradient of Elu."),
     Fused<SiluGrad<Expr>>("SiluGrad(x, g)", "The gradient of Silu."),
     Fused<GeluGrad<Expr>>("GeluGrad(x, g)", "The gradient of Gelu."),
     Fused<DivisorGrad<Expr>>("DivisorGrad(divisor, y, g)", "The gradient of Div's second input."),
     Fused<MaximumGrad<Expr>>("MaximumGrad(x, other, g)", "The gradient of an input of Maximum."),
+    Fused<LogAddExpGrad<Expr>>("LogAddExpGrad(x, other, g)",
+                               "The gradient of an input of LogAddExp."),
     Fused<PowGrad<Expr>>("PowGrad(x, exponent, g)", "The gradient of Pow's base."),
 };
 

@@ -41,6 +41,24 @@ Real Digamma(Real x) {
   return sum;
 }
 
+// The same for its derivatives.
+Real Polygamma(int n, Real x) {
+  constexpr int kShift = 256;
+  const auto inverse_power = [](Real base, int s) {
+    Real power = 1;
+    while (s-- > 0) power /= base;
+    return power;
+  };
+  const Real y = x + kShift;
+  const Real z = 1 / (y * y);
+  const Real s = n + 1;
+  const Real far = 1 - (s + 3) * (s + 4) * z / 42 * (1 - (s + 5) * (s + 6) * z / 40);
+  Real sum = inverse_power(y, n + 1) *
+             (y / n + 0.5L + s / (12 * y) * (1 - (s + 1) * (s + 2) * z / 60 * far));
+  for (int k = kShift; k-- > 0;) sum += inverse_power(x + k, n + 1);
+  return (n % 2 == 0 ? -1 : 1) * std::tgamma(s) * sum;
+}
+
 const Formula kFormulas[] = {
     {"Rsqrt", [](Real x, Real) { return 1 / std::sqrt(x); }},
     {"Exp", [](Real x, Real) { return std::exp(x); }},
@@ -150,6 +168,31 @@ class FormulaTest : public testing::TestWithParam<Formula> {};
 TEST_P(FormulaTest, Float32IsWithinFourUlps) { ExpectAccurate<float>(GetParam(), DType::kFloat32); }
 TEST_P(FormulaTest, Float64IsWithinFourUlps) {
   ExpectAccurate<double>(GetParam(), DType::kFloat64);
+}
+
+template <typename T>
+void ExpectPolygammaAccurate(DType dtype, int order) {
+  std::mt19937_64 random(order);
+  std::vector<T> x;
+  while (x.size() < kSamples / 20) {
+    const T sample = order == 1 ? Sample<T>(random) : std::abs(Sample<T>(random));
+    if (sample > 0 || (sample > -100 && sample != std::floor(sample))) x.push_back(sample);
+  }
+  const T n = order;
+  std::vector<T> out(x.size());
+  const void* const in[] = {&n, x.data()};
+  FindKernel(*FindOp("Polygamma"))->loops[Index(dtype)](out.data(), in, 1, std::ssize(out));
+  for (size_t i = 0; i < x.size(); ++i) {
+    ASSERT_LE(UlpsOff(out[i], Polygamma(order, x[i])), kAllowedUlps)
+        << std::setprecision(17) << "order " << order << " at " << x[i] << " gave " << out[i];
+  }
+}
+
+TEST(PolygammaTest, IsWithinFourUlps) {
+  for (const int order : {1, 2, 3, 6, 13, 20, 21}) {
+    ExpectPolygammaAccurate<float>(DType::kFloat32, order);
+    ExpectPolygammaAccurate<double>(DType::kFloat64, order);
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, FormulaTest, testing::ValuesIn(kFormulas),

@@ -44,10 +44,13 @@ def fused_gradients():
         ("TanhGrad", lambda y: 1 - y**2, UNIT),
         ("SigmoidGrad", lambda y: y - y**2, UNIT),
         ("ReluGrad", lambda y: y > 0, ANY),
+        ("LeakyReluGrad", lambda x: np.where(x > 0, 1, 0.01), ANY),
+        ("EluGrad", lambda x: np.exp(np.minimum(x, 0)), ANY),
         ("SiluGrad", lambda x: expit(x) * (1 + x * expit(-x)), ANY),
         ("GeluGrad", lambda x: ndtr(x) + x * np.exp(-(x**2) / 2) / np.sqrt(2 * np.pi), ANY),
         ("DivisorGrad", lambda divisor, y: -y / divisor, POSITIVE, ANY),
         ("MaximumGrad", lambda x, other: np.heaviside(x - other, 0.5), ANY, ANY),
+        ("LogAddExpGrad", lambda x, other: expit(x - other), ANY, ANY),
         ("PowGrad", lambda x, y: y * x ** (y - 1), (0.5, 1.5), ANY),
     ]:
 

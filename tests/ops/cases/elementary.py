@@ -46,6 +46,19 @@ def polygamma(n, x):
     return special.polygamma(n.astype(int), x)
 
 
+def digamma_near_its_negative_zeros():
+    def exact(x):
+        """By its recurrence, from where the asymptotic series is enough."""
+        y = x.astype(np.longdouble) + 400
+        series = np.log(y) - 1 / (2 * y) - (1 - (1 - 10 / (21 * y**2)) / (10 * y**2)) / (12 * y**2)
+        return (series - sum(1 / (x.astype(np.longdouble) + k) for k in range(400))).astype(float)
+
+    zeros = np.array([[-0.504083008], [-1.573498473], [-2.610720868], [-9.702672540]])
+    for dtype, nearest in [("float32", 1e-6), ("float64", 1e-3)]:
+        x = zeros + np.outer([1, -1], np.geomspace(nearest, 0.01, 8)).ravel()
+        yield Case("Digamma", [x], exact, dtypes=[dtype], ulps=4, order=0)
+
+
 def special_functions():
     yield from standard_cases("LogAddExp", np.logaddexp, ANY, ANY)
     yield from standard_cases("Erf", special.erf, ANY)
@@ -64,6 +77,9 @@ def special_functions():
     for n in [0.0, 1.0, 2.0, 5.0]:
         x = np.concatenate([uniform(0.8, 9, 19), between_poles])
         yield Case("Polygamma", [Constant(n), x], polygamma, dtypes=WIDE_FLOATS)
+    orders = Constant(np.arange(25.0) % 5)
+    yield Case("Polygamma", [orders, uniform(0.8, 9, 25)], polygamma, dtypes=WIDE_FLOATS)
+    yield from digamma_near_its_negative_zeros()
     yield Case(
         "Polygamma", [[-1.0, 0.5, 1.0, 1.0], [1.0, 1.0, -2.0, INF]], np.array([NAN, NAN, INF, 0])
     )
