@@ -2,6 +2,7 @@
 // costs less than storing them, since the row is in the cache anyway.
 
 #include <algorithm>
+#include <cmath>
 
 #include "eager/axes/nest.h"
 #include "eager/axes/reduce.h"
@@ -89,7 +90,13 @@ HWY_FLATTEN HWY_NOINLINE void Differentiate(Layer<T> layer, const T* x, const T*
     const Simd<T> rest = layer.Mean(sums[0]);
     const Simd<T> factor = layer.Factor(rest, sums[1]);
     const Simd<T> mean_h = layer.Mean(sums[2]);
-    const Simd<T> along_x = (layer.Mean(sums[3]) - mean_h * rest) * factor;
+    Simd<T> along_x = (layer.Mean(sums[3]) - mean_h * rest) * factor;
+    // That regrouping saves a pass, but can make NaN of an infinity.
+    if (!std::isfinite(FirstLane(along_x))) {
+      along_x = layer.Mean(Fold<Adding, T>(n, [&](auto cursor) HWY_ATTR {
+        return layer.Scaled(cursor, cursor.Load(g)) * ((cursor.Load(x) - rough - rest) * factor);
+      }));
+    }
     ForEachVector<T>(n, [&](auto cursor) HWY_ATTR {
       const Simd<T> standard = (cursor.Load(x) - rough - rest) * factor;
       cursor.Prefetch(x + n);

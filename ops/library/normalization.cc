@@ -64,12 +64,12 @@ void ExpandLayerNorm(Expansion& e) {
   e.Return(Cast(y, e.input(0).dtype()));
 }
 
-absl::Status InferLayerNormGrad(const Op& op, Types& out) {
-  TL_RETURN_IF_ERROR(CheckFeatures(op, 2, -1));
+absl::Status InferGradients(const Op& op, int64_t axis, Types& out) {
+  TL_RETURN_IF_ERROR(CheckFeatures(op, 2, axis));
   if (!Compatible(op.input(0).shape(), op.input(1).shape())) {
     return InvalidArgument("g must be ", ToString(op.input(0)), ", not ", ToString(op.input(1)));
   }
-  return GiveWithTwoVectors(op.input(0), -1, out);
+  return GiveWithTwoVectors(op.input(0), axis, out);
 }
 
 void ExpandLayerNormGrad(Expansion& e) {
@@ -108,6 +108,21 @@ void ExpandBatchNormTraining(Expansion& e) {
   e.Return(Cast(Reshape(x.variance, e.input(1).dims()), dtype));
 }
 
+void ExpandBatchNormGrad(Expansion& e) {
+  const DType dtype = e.input(0).dtype();
+  const Dims axes = AxesOtherThan(FeatureAxis(e), e.input(0).rank());
+  const Standardized x(Widen(e.input(0)), axes, e.attr(0).as_float());
+  const Expr g = Widen(e.input(1));
+  const Expr value = x.value();
+  const Expr dscale = Call<"Sum">(g * value, axes, true);
+  const Expr dbias = Call<"Sum">(g, axes, true);
+  const auto count = static_cast<double>(g.size() / std::max<int64_t>(dbias.size(), 1));
+  const Expr centered = g - dbias / count - value * (dscale / count);
+  e.Return(Cast(centered * (x.factor * Features(e, 2)), dtype));
+  e.Return(Cast(Reshape(dscale, e.input(2).dims()), dtype));
+  e.Return(Cast(Reshape(dbias, e.input(2).dims()), dtype));
+}
+
 const DefineOps kOps{
     {.signature = "LayerNorm(x, scale?, bias?, epsilon: float = 1e-5)",
      .doc = "(x - mean) / sqrt(variance + epsilon) * scale + bias, over the last axis.",
@@ -120,7 +135,7 @@ const DefineOps kOps{
     {.signature = "LayerNormGrad(x, g, scale?, epsilon: float = 1e-5) -> dx, dscale, dbias",
      .doc = "The gradients of LayerNorm's inputs, given that of its result.",
      .traits = kInternal,
-     .infer = InferLayerNormGrad,
+     .infer = [](const Op& op, Types& out) { return InferGradients(op, -1, out); },
      .decompose = ExpandLayerNormGrad},
     {.signature =
          "BatchNorm(x, scale, bias, mean, variance, epsilon: float = 1e-5, axis: int = -1)",
@@ -142,6 +157,12 @@ const DefineOps kOps{
            return GiveWithTwoVectors(op.input(0), op.attr(1).as_int(), out);
          },
      .decompose = ExpandBatchNormTraining},
+    {.signature = "BatchNormGrad(x, g, scale, epsilon: float = 1e-5, axis: int = -1)"
+                  " -> dx, dscale, dbias",
+     .doc = "The gradients of BatchNormTraining's inputs, given that of its first result.",
+     .traits = kInternal,
+     .infer = [](const Op& op, Types& out) { return InferGradients(op, op.attr(1).as_int(), out); },
+     .decompose = ExpandBatchNormGrad},
 };
 
 }  // namespace

@@ -63,6 +63,15 @@ def batch_norm_training(x, scale, bias, epsilon=1e-5, axis=-1):
     return batch_norm(x, scale, bias, mean, variance, epsilon, axis), mean, variance
 
 
+def batch_norm_grad(x, g, scale, epsilon=1e-5, axis=-1):
+    x, g = np.moveaxis(x, axis, -1), np.moveaxis(g, axis, -1)
+    others = tuple(range(x.ndim - 1))
+    deviation = np.sqrt(x.var(others) + epsilon)
+    y = (x - x.mean(others)) / deviation
+    dx = (g - g.mean(others) - y * (g * y).mean(others)) * scale / deviation
+    return np.moveaxis(dx, -1, axis), (g * y).sum(others), g.sum(others)
+
+
 def layer(rows, n):
     return [normal(*rows, n), normal(n), normal(n)]
 
@@ -121,6 +130,30 @@ CASES = [
     Fails("BatchNorm", [*layer((2,), 3), normal(3), normal(2)], BAD, r"variance of shape \[3\]"),
     Case("BatchNormTraining", layer((2, 4), 3), batch_norm_training),
     Case("BatchNormTraining", [normal(2, 3, 4), *normal(2, 3)], batch_norm_training, {"axis": 1}),
+    Case("BatchNorm", [*layer((3,), 19), normal(19), uniform(0.5, 2, 19)], batch_norm),
+    Case("BatchNorm", [normal(2, 3, 19), *uniform(0.5, 2, 4, 3)], batch_norm, {"axis": 1}),
+    Case("BatchNormTraining", layer((5,), 9), batch_norm_training),
+    Case("BatchNormTraining", [normal(2, 3, 9), *normal(2, 3)], batch_norm_training, {"axis": 1}),
+    Case(
+        "BatchNormTraining",
+        [1e4 + normal(70, 19), *normal(2, 19)],
+        batch_norm_training,
+        dtypes=("float32",),
+        order=0,
+    ),
+    Case("BatchNormTraining", lambda: layer((4100,), 70), batch_norm_training, timed=True),
+    Case("BatchNormGrad", [*normal(2, 4, 3), normal(3)], batch_norm_grad),
+    Case(
+        "BatchNormGrad",
+        [*normal(2, 70, 19), normal(19)],
+        batch_norm_grad,
+        dtypes=WIDE_FLOATS,
+        order=0,
+    ),
+    Case("BatchNormGrad", [*normal(2, 2, 3, 19), normal(3)], batch_norm_grad, {"axis": 1}, order=1),
+    Case(
+        "LayerNormGrad", [[[0.0, 1, 3, 8]], [[inf, 0, 0, 0]]], layer_norm_grad, dtypes=WIDE_FLOATS
+    ),
 ]
 
 for op, reference in {"Softmax": softmax, "LogSoftmax": log_softmax}.items():
