@@ -1,6 +1,8 @@
 #include "eager/kernel_context.h"
 
 #include <algorithm>
+#include <limits>
+#include <numeric>
 
 #include "ops/expansion.h"
 #include "ops/shape_rules.h"
@@ -11,6 +13,45 @@ namespace {
 bool NeedsCopy(const Kernel& kernel, const Op& op, size_t index) {
   return (kernel.contiguous_inputs >> std::min<size_t>(index, 31) & 1) != 0 &&
          !op.input(index).view().contiguous;
+}
+
+// Copy is there to give row-major order, and other ops may name a position in their errors.
+bool MayKeepLayout(const OpDef& def) {
+  return def.Has(kElementwise) && def.outputs.size() == 1 && &def != kOp<"Copy"> &&
+         !def.Has(kExternal) && !def.Has(kCanFail);
+}
+
+// Whether the axes, in that order, have ever smaller strides.
+bool LiesInOrder(const View& view, DimSpan order) {
+  int64_t outer = std::numeric_limits<int64_t>::max();
+  for (const int64_t axis : order) {
+    if (view.dims[axis] == 1) continue;
+    if (view.strides[axis] <= 0 || view.strides[axis] >= outer) return false;
+    outer = view.strides[axis];
+  }
+  return true;
+}
+
+// If every input but the scalars is a large transposition of one kind, the order of their axes in
+// memory. Otherwise it is empty.
+Dims SharedAxisOrder(const Op& op) {
+  constexpr int64_t kFewestElements = 4096;
+  const View* model = nullptr;
+  Dims order;
+  for (const Tensor* input : op.inputs) {
+    const View& view = input->view();
+    if (view.rank == 0) continue;
+    if (view.contiguous || view.size < kFewestElements) return {};
+    if (model == nullptr) {
+      model = &view;
+      order.resize(view.rank);
+      std::iota(order.begin(), order.end(), 0);
+      if (LiesInOrder(view, order)) return {};
+      std::ranges::sort(order, std::greater(), [&](int64_t axis) { return view.strides[axis]; });
+    }
+    if (view.shape() != model->shape() || !LiesInOrder(view, order)) return {};
+  }
+  return order;
 }
 
 }  // namespace
@@ -28,6 +69,9 @@ absl::Status KernelContext::Lower(const Op& op, TensorRef* out) {
     return Blame(op, Unimplemented("there is no kernel for these operands"));
   }
   if (kernel->view) return LowerView(op, *kernel, types[0].shape.dims, out);
+  if (kind() == kEager && MayKeepLayout(*op.def)) {
+    if (const Dims order = SharedAxisOrder(op); !order.empty()) return LowerInOrder(op, order, out);
+  }
   if (kernel->widens_halves && std::ranges::any_of(op.inputs, IsHalf, &Tensor::dtype)) {
     return LowerWidened(op, types, out);
   }
@@ -57,6 +101,21 @@ absl::Status KernelContext::LowerView(const Op& op, const Kernel& kernel, DimSpa
   }
   TL_ASSIGN_OR_RETURN(*out, NewView(*base, dims, layout));
   return absl::OkStatus();
+}
+
+// The result is a view with its inputs' layout, so no element is transposed.
+absl::Status KernelContext::LowerInOrder(const Op& op, DimSpan order, TensorRef* out) {
+  Builder builder(*this, &op);
+  Exprs ordered = builder.Borrow(op.inputs);
+  TensorPointers inputs;
+  for (Expr& input : ordered) {
+    if (input.rank() > 0) input = Transpose(input, order);
+    inputs.push_back(input.get());
+  }
+  Dims inverse(order.size());
+  for (int axis = 0; axis < std::ssize(order); ++axis) inverse[order[axis]] = axis;
+  *out = Transpose(builder.Run(*op.def, inputs, op.attrs), inverse).Take();
+  return builder.status();
 }
 
 absl::Status KernelContext::LowerWidened(const Op& op, const Types& types, TensorRef* out) {

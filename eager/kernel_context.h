@@ -22,6 +22,7 @@ class KernelContext : public Context {
 
  private:
   absl::Status LowerView(const Op& op, const Kernel& kernel, DimSpan dims, TensorRef* out);
+  absl::Status LowerInOrder(const Op& op, DimSpan order, TensorRef* out);
   absl::Status LowerWidened(const Op& op, const Types& types, TensorRef* out);
 };
 
