@@ -15,6 +15,8 @@ constexpr int64_t kRowPiece = 16 << 10;
 constexpr int64_t kColumnPiece = 256;
 // A block's results stay in the first-level cache.
 constexpr int64_t kResultBytes = 16 << 10;
+// A block with gaps is packed into a buffer of this size, for the vectorised loops.
+constexpr int64_t kPackedBytes = 16 << 10;
 // Fewer elements than this do not repay a loop's set-up.
 constexpr int64_t kShort = 32;
 
@@ -102,6 +104,9 @@ class Remainder {
     if (along_ < 0) return;
     const int64_t dim = axes_[along_].dim;
     piece_ = std::min(dim, along_ == rank_ - 1 ? kRowPiece : kColumnPiece);
+    const Axis& last = axes_[rank_ - 1];
+    packs_ = last.stride != 1 && last.dim >= kShort && size_ > 4 * kColumnPiece;
+    if (packs_) piece_ = std::min(dim, along_ == rank_ - 1 ? kPackedBytes / element_size_ : kShort);
     pieces_ = dim == piece_ ? 1 : DivideUp(dim, piece_);
   }
 
@@ -130,10 +135,25 @@ class Remainder {
   int rank_ = 0;
   int num_reduced_;
   int along_;
+  bool packs_ = false;
   int64_t piece_ = 0;
   int64_t pieces_ = 0;
   Axis axes_[kMaxRank];
 };
+
+// The same block in a buffer, with either each result's elements or the results contiguous.
+ReduceBlock Packed(const ReduceBlock& block, bool is_along, char* buffer, int64_t element_size) {
+  int64_t extents[] = {block.count, block.length};
+  int64_t from[] = {block.step, block.stride};
+  if (!is_along) {
+    std::swap(extents[0], extents[1]);
+    std::swap(from[0], from[1]);
+  }
+  const int64_t to[] = {extents[1], 1};
+  CopyBox({const_cast<char*>(static_cast<const char*>(block.in)), from}, {buffer, to}, extents,
+          static_cast<int>(element_size));
+  return {buffer, block.out, block.count, to[is_along ? 0 : 1], block.length, to[is_along ? 1 : 0]};
+}
 
 void Remainder::RunPass(Combiner combiner, DType dtype, char* out, Threads threads) const {
   int64_t to[kMaxRank];
@@ -146,16 +166,23 @@ void Remainder::RunPass(Combiner combiner, DType dtype, char* out, Threads threa
   const int other = ChooseAcross();
   const Axis across =
       other < 0 ? Axis{1, 0, 1} : Axis{axes_[other].dim, axes_[other].stride, to[other]};
-  const bool is_vectorized = across.stride == 1 || (along.stride == 1 && piece_ > 4);
+  // Comparing a vector's lanes with each other costs more than transposing short rows.
+  const bool transposes = (combiner == Combiner::kMax || combiner == Combiner::kMin) &&
+                          along_ == rank_ - 1 && piece_ > 4 && piece_ <= 16 &&
+                          across.dim >= 2 * kShort;
+  const bool packs = packs_ || transposes;
+  const bool is_vectorized = packs || across.stride == 1 || (along.stride == 1 && piece_ > 4);
   const ReduceLoop loop =
       (is_vectorized ? FindVectorReduceLoop : FindPlainReduceLoop)(combiner, dtype);
-  if (rank_ <= 2 && pieces_ == 1 && across.to == 1 && size_ <= kTaskElements) {
+  if (!packs && rank_ <= 2 && pieces_ == 1 && across.to == 1 && size_ <= kTaskElements) {
     return loop({data_, out, across.dim, across.stride, along.dim, along.stride});
   }
 
   // Results do not depend on how they are cut into tiles, so that may suit the threads.
   int64_t tile = std::min(across.dim, kResultBytes / element_size_);
-  if (along_ == rank_ - 1) {
+  if (packs) {
+    tile = std::min(tile, kPackedBytes / element_size_ / piece_);
+  } else if (along_ == rank_ - 1) {
     tile = std::min(tile, DivideUp(kTaskElements, piece_));
   } else if (size_ >= 2 * kTaskElements) {
     const int64_t share = DivideUp(size_ / piece_, threads.count());
@@ -179,8 +206,15 @@ void Remainder::RunPass(Combiner combiner, DType dtype, char* out, Threads threa
       char* const results = out + at[kOut] * element_size_;
       const int64_t count = std::min(tile, across.dim - at[kAcross]);
       const int64_t packed = 1;
-      loop({data_ + at[kIn] * element_size_, across.to == 1 ? results : buffer, count,
-            across.stride, std::min(piece_, along.dim - at[kAlong]), along.stride});
+      ReduceBlock block{data_ + at[kIn] * element_size_,
+                        across.to == 1 ? results : buffer,
+                        count,
+                        across.stride,
+                        std::min(piece_, along.dim - at[kAlong]),
+                        along.stride};
+      alignas(64) char elements[kPackedBytes];
+      loop(packs ? Packed(block, along_ == rank_ - 1 && !transposes, elements, element_size_)
+                 : block);
       if (across.to != 1) {
         CopyBox({buffer, &packed}, {results, &across.to}, {&count, 1}, element_size_);
       }

@@ -115,6 +115,12 @@ struct Mover {
       }
       return;
     }
+    // In a packed block, a whole vector may be stored for a short row: the next mends the excess.
+    if (columns.to == 1 && columns.from == 0 && rows.to == columns.extent) {
+      for (; rows.extent > kLanes; --rows.extent, from += rows.from, to += rows.to) {
+        Store(Vector{} + *from, to);
+      }
+    }
     if (rows.extent > columns.extent) std::swap(rows, columns);
     for (int64_t r = 0; r < rows.extent; ++r, from += rows.from, to += rows.to) {
 #pragma GCC unroll 4

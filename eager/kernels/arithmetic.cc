@@ -44,21 +44,21 @@ T Smaller(T x, T y) {
 }
 
 // Floats divide narrow integers exactly, and unlike integer division that vectorises.
-template <typename T>
+template <bool kIsNarrow, typename T>
 T TruncatedQuotient(T x, T y) {
-  if constexpr (sizeof(T) == sizeof(int64_t)) {
-    return x / y;
-  } else {
-    using Real = std::conditional_t<sizeof(T) == sizeof(int32_t), double, float>;
+  if constexpr (kIsNarrow) {
+    using Real = std::conditional_t<sizeof(T) >= sizeof(int32_t), double, float>;
     return static_cast<T>(static_cast<Real>(x) / static_cast<Real>(y));
+  } else {
+    return x / y;
   }
 }
 
-template <typename T>
+template <bool kIsNarrow, typename T>
 std::pair<T, T> FloorDivide(T x, T y) {
   // The smallest integer divided by -1 would trap.
   const bool negates = std::cmp_equal(y, -1);
-  const T quotient = TruncatedQuotient<T>(negates ? Negated(x) : x, negates ? 1 : y);
+  const T quotient = TruncatedQuotient<kIsNarrow, T>(negates ? Negated(x) : x, negates ? 1 : y);
   const auto remainder = static_cast<T>(Unsigned(x) - Unsigned(Product(quotient, y)));
   const T borrow = (remainder != 0) & IsNegative<T>(remainder ^ y);
   return {quotient - borrow, remainder + borrow * y};
@@ -73,23 +73,58 @@ T IntegerPower(T x, T y) {
   return result;
 }
 
-// Loops that fail if `Refuses` holds for any element of the second input.
-template <typename Function, typename Refuses>
-struct Checked {
+// Whether `test` holds for any element of an input. Blocks of a fixed length vectorise.
+template <typename T, typename Test>
+bool HoldsForAny(const void* const* in, int input, uint32_t scalars, int64_t n, Test test) {
+  constexpr int kBlock = 64;
+  const auto* x = static_cast<const T*>(in[input]);
+  if ((scalars >> input & 1) != 0) n = 1;
+  T found = 0;
+  for (; n >= kBlock; n -= kBlock, x += kBlock) {
+    for (int i = 0; i < kBlock; ++i) found |= test(x[i]) ? 1 : 0;
+  }
+  return found != 0 || std::any_of(x, x + n, test);
+}
+
+// The quotient (part 0) or the remainder (part 1). It fails if a divisor is 0.
+template <int kPart>
+struct Dividing {
+  template <bool kIsNarrow>
+  struct Part {
+    auto operator()(auto x, auto y) const { return get<kPart>(FloorDivide<kIsNarrow>(x, y)); }
+  };
+
   template <typename T>
   static bool Run(void* out, const void* const* in, uint32_t scalars, int64_t n) {
-    const auto* y = static_cast<const T*>(in[1]);
-    return std::none_of(y, y + (scalars & 2 ? 1 : n), Refuses()) &&
-           kPlainLoop<T, 2, Function>(out, in, scalars, n);
+    if (HoldsForAny<T>(in, 1, scalars, n, [](T y) { return y == 0; })) return false;
+    constexpr bool kIsNarrow = sizeof(T) < sizeof(int64_t);
+    // Only AVX-512 and Arm convert vectors of 64-bit integers.
+    if constexpr (!kIsNarrow && (HWY_TARGET == HWY_AVX3 || HWY_ARCH_ARM_A64)) {
+      constexpr auto kIsLarge = [](T x) {
+        return (Unsigned(x) + (uint64_t{std::is_signed_v<T>} << 51)) >> 52 != 0;
+      };
+      if (!HoldsForAny<T>(in, 0, scalars, n, kIsLarge) &&
+          !HoldsForAny<T>(in, 1, scalars, n, kIsLarge)) {
+        return kPlainLoop<T, 2, Part<true>>(out, in, scalars, n);
+      }
+    }
+    return kPlainLoop<T, 2, Part<kIsNarrow>>(out, in, scalars, n);
   }
   template <typename T>
   static constexpr ElementwiseLoop kLoop = Run<T>;
 };
 
-template <typename Function, typename Refuses>
-Loops CheckedIntegers(Function /*of_elements*/, Refuses /*refuses*/) {
-  return ForIntegers<Checked<Function, Refuses>, true>();
-}
+// It fails if an exponent is negative.
+struct Raising {
+  template <typename T>
+  static bool Run(void* out, const void* const* in, uint32_t scalars, int64_t n) {
+    constexpr auto kPower = [](T x, T y) { return IntegerPower(x, y); };
+    return !HoldsForAny<T>(in, 1, scalars, n, [](T y) { return IsNegative(y); }) &&
+           kPlainLoop<T, 2, decltype(kPower)>(out, in, scalars, n);
+  }
+  template <typename T>
+  static constexpr ElementwiseLoop kLoop = Run<T>;
+};
 
 template <typename T>
 bool PowLoop(void* out, const void* const* in, uint32_t scalars, int64_t n) {
@@ -133,15 +168,12 @@ void DefineRounding() {
 }
 
 void DefineDivision() {
-  constexpr auto kIsZero = [](auto y) { return y == 0; };
-  constexpr auto kQuotient = [](auto x, auto y) { return FloorDivide(x, y).first; };
-  constexpr auto kRemainder = [](auto x, auto y) { return FloorDivide(x, y).second; };
   DefineLoops("Div", Floats<2>([](auto x, auto y) HWY_ATTR { return x / y; }));
   DefineLoops("DivNoNan", Floats<2>(TL_FORMULA(DivNoNan)));
   DefineLoops("Reciprocal", Floats<1>(TL_FORMULA(Reciprocal)));
-  DefineLoops("FloorDiv", Floats<2>(TL_FORMULA(FloorDiv)) | CheckedIntegers(kQuotient, kIsZero),
+  DefineLoops("FloorDiv", Floats<2>(TL_FORMULA(FloorDiv)) | ForIntegers<Dividing<0>, true>(),
               kCostly, "integer division by zero");
-  DefineLoops("FloorMod", Floats<2>(TL_FORMULA(FloorMod)) | CheckedIntegers(kRemainder, kIsZero),
+  DefineLoops("FloorMod", Floats<2>(TL_FORMULA(FloorMod)) | ForIntegers<Dividing<1>, true>(),
               kCostly, "integer division by zero");
 }
 
@@ -156,8 +188,7 @@ void DefineArithmetic() {
   DefineLoops("Square", Floats<1>(TL_FORMULA(Square)));
   DefineLoops("Pow",
               Only({{DType::kFloat32, PowLoop<float>}, {DType::kFloat64, PowLoop<double>}}) |
-                  CheckedIntegers([](auto x, auto y) { return IntegerPower(x, y); },
-                                  [](auto y) { return IsNegative(y); }),
+                  ForIntegers<Raising, true>(),
               kCostly, "an integer cannot be raised to a negative power");
 
   DefineLoops("Neg", Floats<1>(TL_FORMULA(Neg)) | Wrapping<1>([](auto x) { return Negated(x); }));

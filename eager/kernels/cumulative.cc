@@ -1,6 +1,6 @@
 // CumSum, CumProd and LinearRecurrence. Floats are carried in float64. Neighbouring lines are
-// scanned together; along the last axis only a sum is regrouped for vectors and threads, since a
-// regrouped product could overflow where the running one does not.
+// scanned together. Along the last axis a long sum is regrouped for vectors and threads. A product
+// is not, since it could then overflow where the running one does not, so its rows are transposed.
 
 #include <algorithm>
 #include <type_traits>
@@ -8,6 +8,7 @@
 #include "eager/axes/nest.h"
 #include "eager/axes/reduce.h"
 #include "eager/elementwise/at_start_up.h"
+#include "eager/elementwise/box.h"
 #include "eager/kernel.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -159,12 +160,72 @@ void ForEachScan(const KernelArgs& args, bool reverse, Body body) {
                     });
 }
 
+// Scans rows side by side, each in its own lane, through a transposed block of them.
+template <Combiner kCombiner, typename T>
+void ScanRowsTogether(const KernelArgs& args, int64_t n) {
+  constexpr int64_t kBlock = 4096;
+  constexpr int64_t kMostRows = 256;
+  constexpr int kLanes = kLanesOf<double>;
+  const int64_t rows = args.input(0).size / n;
+  const int64_t extra = args.attr(1).as_bool() ? 1 : 0;
+  const bool reverse = args.attr(2).as_bool();
+  const int64_t group = std::clamp<int64_t>(kBlock / n / 16 * 16, 16, kMostRows);
+  const auto scan_group = [&](int64_t first) HWY_ATTR {
+    alignas(64) T block[kBlock];
+    alignas(64) double carries[kMostRows];
+    const int64_t count = std::min(group, rows - first);
+    T* const x = args.input(0).as<T>() + first * n;
+    T* const y = args.output().as<T>() + first * (n + extra);
+    if (count < group) std::fill_n(block, std::min(kBlock, group * n), 0);
+    std::fill_n(carries, group, IdentityOf<kCombiner, double>());
+    for (int64_t done = 0; done < n; done += kBlock / group) {
+      const int64_t length = std::min(kBlock / group, n - done);
+      const int64_t start = reverse ? n - done - length : done;
+      const int64_t from[] = {1, n};
+      const int64_t packed[] = {group, 1};
+      CopyBox({reinterpret_cast<char*>(x + start), from}, {reinterpret_cast<char*>(block), packed},
+              {length, count}, sizeof(T));
+      for (int64_t i = 0; i < count; i += 2 * kLanes) {
+        Simd<double> left = Simd<double>::Load(carries + i);
+        Simd<double> right = Simd<double>::Load(carries + i + kLanes);
+        for (int64_t j = 0; j < length; ++j) {
+          T* const at = block + (reverse ? length - 1 - j : j) * group + i;
+          StoreNarrow(left = Combining<kCombiner>::Apply(left, LoadWide(at)), at);
+          StoreNarrow(right = Combining<kCombiner>::Apply(right, LoadWide(at + kLanes)),
+                      at + kLanes);
+        }
+        left.Store(carries + i);
+        right.Store(carries + i + kLanes);
+      }
+      const int64_t unpacked[] = {1, group};
+      const int64_t to[] = {n + extra, 1};
+      CopyBox({reinterpret_cast<char*>(block), unpacked},
+              {reinterpret_cast<char*>(y + start + (reverse ? 0 : extra)), to}, {count, length},
+              sizeof(T));
+    }
+    for (int64_t i = 0; i < count * extra; ++i) {
+      y[i * (n + 1) + (reverse ? n : 0)] = IdentityOf<kCombiner, T>();
+    }
+  };
+  ShareItems(args.threads, DivideUp(rows, group), 2 * group * n,
+             [&](int64_t begin, int64_t end, int) {
+               for (; begin < end; ++begin) scan_group(begin * group);
+             });
+}
+
 template <Combiner kCombiner, typename T>
 void Accumulate(const KernelArgs& args) {
   constexpr T kIdentity = IdentityOf<kCombiner, T>();
   if (args.input(0).size == 0) {
     std::fill_n(args.output().as<T>(), args.output().size, kIdentity);
     return;
+  }
+  if constexpr (std::is_floating_point_v<T>) {
+    const Lines lines(args.input(0), args.attr(0).as_int());
+    if (lines.inner == 1 && lines.outer >= 8 &&
+        (kCombiner == Combiner::kProd || lines.length < 32)) {
+      return ScanRowsTogether<kCombiner, T>(args, lines.length);
+    }
   }
   ForEachScan<T>(args, args.attr(2).as_bool(), [&](const Scan<T>& scan, int64_t) {
     if (args.attr(1).as_bool()) std::fill_n(scan.y - scan.stride, scan.count, kIdentity);

@@ -205,7 +205,70 @@ class Mover {
   Loop slice_;
 };
 
+// Gives how many elements it took before an index that is negative or out of range. The loads are
+// scalar, because gather instructions are no faster.
+template <typename U>
+int64_t TakePlain(const U* table, uint64_t dim, const int64_t* indices, U* out, int64_t count) {
+#pragma GCC unroll 4
+  for (int64_t i = 0; i < count; ++i) {
+    const auto index = static_cast<uint64_t>(indices[i]);
+    if (index >= dim) return i;
+    out[i] = table[index];
+  }
+  return count;
+}
+
+// Takes single elements along an axis, with contiguous operands and int64 indices. If the indices
+// are shared, the axis is the last, and every row has the same ones.
+template <typename U>
+absl::Status TakeElements(const KernelArgs& args, bool shares_indices) {
+  const Lines lines(args.input(0), args.attr(0).as_int());
+  const int64_t block = args.output().size / lines.outer;
+  const auto take = [dim = lines.length, inner = lines.inner, block,
+                     shared = shares_indices ? block : 0, x = args.input(0).as<U>(),
+                     indices = args.input(1).as<int64_t>(),
+                     out = args.output().as<U>()](int64_t at, int64_t end) {
+    int64_t column = at % inner;
+    for (int64_t outer = at / block; at < end; ++outer) {
+      const U* const table = x + outer * dim * inner;
+      const int64_t* next = indices + (at - outer * shared);
+      const int64_t stop = std::min(end, (outer + 1) * block);
+      if (inner == 1 && block >= 8) {
+        const int64_t taken = TakePlain(table, dim, next, out + at, stop - at);
+        at += taken;
+        next += taken;
+      }
+      for (; at < stop; ++at, ++next) {
+        const uint64_t index = Resolved(*next, dim);
+        if (index >= static_cast<uint64_t>(dim)) return IndexError(*next, dim);
+        out[at] = table[index * inner + column];
+        if (inner > 1 && ++column == inner) column = 0;
+      }
+    }
+    return absl::OkStatus();
+  };
+  return ShareChecked(args.threads, args.output().size, 4, take);
+}
+
+absl::Status Take(const KernelArgs& args, bool shares_indices) {
+  return VisitWidth(args.output().dtype,
+                    [&]<typename U>() { return TakeElements<U>(args, shares_indices); });
+}
+
+// Whether an Index needs no offsets.
+bool TakesElements(const KernelArgs& args) {
+  const View& x = args.input(0);
+  return args.inputs.size() == 2 && x.contiguous && args.input(1).contiguous &&
+         args.input(1).dtype == DType::kInt64 &&
+         FromFront(args.attr(0).as_int(), x.rank) == x.rank - 1;
+}
+
+size_t IndexScratchSize(const KernelArgs& args) {
+  return TakesElements(args) ? 0 : OffsetBytes<1>(args);
+}
+
 absl::Status RunIndex(const KernelArgs& args) {
+  if (TakesElements(args)) return Take(args, true);
   const View& x = args.input(0);
   const Mover mover(args, x, args.output(), 1);
   TL_RETURN_IF_ERROR(mover.CheckIndices());
@@ -232,39 +295,43 @@ bool HasPlainIndices(const Op& op) {
          WithDim(op.input(0), axis, 0) == WithDim(op.input(1), axis, 0);
 }
 
-template <typename U>
-absl::Status TakeAlongAxis(const KernelArgs& args) {
-  const Lines lines(args.output(), args.attr(0).as_int());
-  const int64_t dim = args.input(0).dim(static_cast<int>(args.attr(0).as_int()));
-  const auto take = [dim, inner = lines.inner, block = lines.length * lines.inner,
-                     x = args.input(0).as<U>(), indices = args.input(1).as<int64_t>(),
-                     out = args.output().as<U>()](int64_t at, int64_t end) {
-    int64_t column = at % inner;
-    for (int64_t outer = at / block; at < end; ++outer) {
-      const U* const table = x + outer * dim * inner;
-      for (const int64_t stop = std::min(end, (outer + 1) * block); at < stop; ++at) {
+absl::Status RunTakeAlongAxis(const KernelArgs& args) { return Take(args, false); }
+
+template <typename T>
+absl::Status AddAlongAxis(const KernelArgs& args) {
+  const Lines lines(args.input(0), args.attr(0).as_int());
+  const int64_t block = lines.length * lines.inner;
+  const auto add = [dim = args.attr(1).as_int(), inner = lines.inner, block,
+                    g = args.input(0).as<T>(), indices = args.input(1).as<int64_t>(),
+                    out = args.output().as<T>()](int64_t outer, int64_t end) {
+    for (; outer < end; ++outer) {
+      T* const table = out + outer * dim * inner;
+      std::fill_n(table, dim * inner, 0);
+      for (int64_t at = outer * block, column = 0; at < (outer + 1) * block; ++at) {
         const uint64_t index = Resolved(indices[at], dim);
         if (index >= static_cast<uint64_t>(dim)) return IndexError(indices[at], dim);
-        out[at] = table[index * inner + column];
+        table[index * inner + column] += g[at];
         if (inner > 1 && ++column == inner) column = 0;
       }
     }
     return absl::OkStatus();
   };
-  return ShareChecked(args.threads, args.output().size, 4, take);
+  return ShareChecked(args.threads, lines.outer, 4 * block + args.output().size / lines.outer, add);
 }
 
-absl::Status RunTakeAlongAxis(const KernelArgs& args) {
-  return VisitWidth(args.output().dtype, [&]<typename U>() { return TakeAlongAxis<U>(args); });
+absl::Status RunTakeAlongAxisGrad(const KernelArgs& args) {
+  return VisitFloat(args.output().dtype, [&]<typename T>() { return AddAlongAxis<T>(args); });
 }
+
+bool HasWideIndices(const Op& op) { return op.input(1).dtype() == DType::kInt64; }
 
 absl::Status RunResolveIndex(const KernelArgs& args) {
   return ResolveIndices(args.input(0), args.attr(0).as_int(), args.output().as<int64_t>(),
                         args.threads);
 }
 
-const DefineKernel kIndex("Index", {.run = RunIndex, .scratch_size = OffsetBytes<1>});
-const DefineKernel kGather("Gather", {.run = RunIndex, .scratch_size = OffsetBytes<1>});
+const DefineKernel kIndex("Index", {.run = RunIndex, .scratch_size = IndexScratchSize});
+const DefineKernel kGather("Gather", {.run = RunIndex, .scratch_size = IndexScratchSize});
 const DefineKernel kScatterAdd("ScatterAdd", {.run = RunScatter,
                                               .scratch_size = OffsetBytes<2>,
                                               .widens_halves = true,
@@ -275,6 +342,10 @@ const DefineKernel kScatterUpdate("ScatterUpdate", {.run = RunScatter,
 const DefineKernel kTakeAlongAxis("TakeAlongAxis", {.run = RunTakeAlongAxis,
                                                     .accepts = HasPlainIndices,
                                                     .contiguous_inputs = kAllInputs});
+const DefineKernel kTakeAlongAxisGrad("TakeAlongAxisGrad", {.run = RunTakeAlongAxisGrad,
+                                                            .accepts = HasWideIndices,
+                                                            .contiguous_inputs = kAllInputs,
+                                                            .widens_halves = true});
 const DefineKernel kResolveIndex("ResolveIndex", {.run = RunResolveIndex});
 
 }  // namespace

@@ -1,5 +1,7 @@
 // Gradients of the ops that move elements: each sends the gradient back the way that they came.
 
+#include <algorithm>
+
 #include "gradients/rule.h"
 #include "ops/axes.h"
 
@@ -93,8 +95,12 @@ void JoinedGradients(const Forward& f, const Exprs& g, Exprs& grads) {
 
 Expr ScatterAlongAxis(const Forward& f, const Expr& g, const Expr& indices) {
   const int64_t axis = f.attrs().back().as_int();
-  return Call<"ScatterAdd">(ZerosLikeInput(f), g, IndicesAlongAxis(f.input_dims(0), indices, axis),
-                            0);
+  const DimSpan dims = f.input_dims(0);
+  const int64_t size = dims[FromFront(axis, static_cast<int>(dims.size()))];
+  if (g && indices && g.dims() == indices.dims() && WithDim(*g.get(), axis, size).dims == dims) {
+    return Call<"TakeAlongAxisGrad">(g, indices, axis, size);
+  }
+  return Call<"ScatterAdd">(ZerosLikeInput(f), g, IndicesAlongAxis(dims, indices, axis), 0);
 }
 
 Expr TakeAlongAxisGradient(const Forward& f, const Expr& g) {
@@ -103,6 +109,41 @@ Expr TakeAlongAxisGradient(const Forward& f, const Expr& g) {
 
 void TopKGradient(const Forward& f, const Exprs& g, Exprs& grads) {
   if (g[0]) grads[0] = ScatterAlongAxis(f, g[0], f.output(1));
+}
+
+// Padding the positions in the same way tells where each border came from.
+Expr PadGradient(const Forward& f, const Expr& g) {
+  const DimSpan dims = f.input_dims(0);
+  Expr dx = g;
+  for (int axis = 0; axis < std::ssize(dims); ++axis) {
+    const int64_t before = f.attr(0).as_ints()[axis];
+    const int64_t after = f.attr(1).as_ints()[axis];
+    if (before + after == 0) continue;
+    const int64_t end = before + dims[axis];
+    const auto borders = [&](const Expr& padded, int along) {
+      return Call<"Concat">(SliceAxis(padded, along, 0, before),
+                            SliceAxis(padded, along, end, kToEnd), along);
+    };
+    const Expr inside = SliceAxis(dx, axis, before, end);
+    if (f.attr(2).as_string() == "constant") {
+      dx = inside;
+      continue;
+    }
+    const Expr sources =
+        Call<"Pad">(Positions(f.builder(), dims[axis]), Dims{before}, Dims{after}, f.attr(2), 0.0);
+    dx = Call<"ScatterAdd">(inside, borders(dx, axis), borders(sources, 0), axis);
+  }
+  return dx;
+}
+
+Expr RollGradient(const Forward& f, const Expr& g) {
+  const DimSpan dims = f.input_dims(0);
+  const DimSpan given = f.attr(0).as_ints();
+  // Taking away a multiple of every length keeps the least shift from overflowing.
+  const int64_t period = std::max<int64_t>(NumElements(dims), 1);
+  Dims shifts;
+  for (const int64_t shift : given) shifts.push_back(-(shift % period));
+  return Call<"Roll">(g, shifts, f.attr(1));
 }
 
 const DefineJointGradient kIndex("Index", {kReadsIndexIndices, IndexGradient}, kAnyShape);
@@ -119,6 +160,8 @@ const DefineJointGradient kStack("Stack", {kReadsNothing, StackGradients});
 const DefineJointGradient kSplit("Split", {kReadsNothing, JoinedGradients<"Concat">});
 const DefineJointGradient kUnstack("Unstack", {kReadsNothing, JoinedGradients<"Stack">});
 const DefineGradient kTakeAlongAxis("TakeAlongAxis", {{In(1), TakeAlongAxisGradient}, {}});
+const DefineGradient kRoll("Roll", {{kReadsNothing, RollGradient}});
+const DefineGradient kPad("Pad", {{kReadsNothing, PadGradient}});
 const DefineJointGradient kTopK("TopK", {Out(1), TopKGradient});
 
 const DefineNotDifferentiable kDiscrete{"ArgSort", "SearchSorted", "ResolveIndex", "OneHot"};

@@ -57,14 +57,26 @@ absl::Status InferTile(const Op& op, Types& out) {
   return Give(out, op.input(0).dtype(), std::move(dims));
 }
 
-// One axis at a time, since doing all at once would double the rank.
+// Each repeated axis takes two for the broadcast, so only a few are done at a time.
 void ExpandTile(Expansion& e) {
+  constexpr size_t kAxesAtOnce = 3;
   const Dims& result = e.output_type().shape.dims;
   if (NumElements(result) == 0) return e.Return(NoneOf(e.input(0), result));
   const auto [dims, repeats] = AlignedRepeats(e.op());
   Expr y = e.input(0);
-  for (size_t axis = dims.size(); axis-- > 0;) {
-    y = RepeatRows(y, NumElements(DimSpan(dims).first(axis)), repeats[axis]);
+  for (size_t end = dims.size(), begin = 0; end > 0; end = begin) {
+    begin = end - std::min(end, kAxesAtOnce);
+    Dims from{NumElements(DimSpan(dims).first(begin))};
+    Dims to = from;
+    for (size_t axis = begin; axis < end; ++axis) {
+      if (repeats[axis] > 1) {
+        from.insert(from.end(), {1, 1});
+        to.insert(to.end(), {repeats[axis], 1});
+      }
+      to.back() = from.back() *= dims[axis];
+    }
+    to.back() = from.back() *= NumElements(DimSpan(result).subspan(end));
+    if (from != to) y = BroadcastTo(Reshape(y, from), to);
   }
   e.Return(Reshape(y, result));
 }

@@ -93,6 +93,26 @@ void ExpandTakeAlongAxis(Expansion& e) {
   e.Return(Call<"Index">(x, IndicesAlongAxis(x.dims(), e.input(1), e.attr(0).as_int()), 0));
 }
 
+absl::Status InferTakeAlongAxisGrad(const Op& op, Types& out) {
+  const Tensor& g = op.input(0);
+  TL_RETURN_IF_ERROR(CheckDType(g, kFloats));
+  TL_RETURN_IF_ERROR(CheckDType(op.input(1), kIntegers));
+  TL_RETURN_IF_ERROR(CheckAxes(g, op.attr(0)));
+  TL_RETURN_IF_ERROR(CheckCount("size", op.attr(1).as_int()));
+  if (!Compatible(g.shape(), op.input(1).shape())) {
+    return InvalidArgument("g and indices must have one shape, not ", ToString(g.shape()), " and ",
+                           ToString(op.input(1).shape()));
+  }
+  return Give(out, g.dtype(), WithDim(g, op.attr(0).as_int(), op.attr(1).as_int()));
+}
+
+void ExpandTakeAlongAxisGrad(Expansion& e) {
+  const Expr g = e.input(0);
+  const Dims& dims = e.output_type().shape.dims;
+  e.Return(Call<"ScatterAdd">(e.Full(dims, 0, g.dtype()), g,
+                              IndicesAlongAxis(dims, e.input(1), e.attr(0).as_int()), 0));
+}
+
 // The shape of `size` consecutive positions along an axis of x.
 absl::StatusOr<Shape> WindowShape(const Tensor& x, const Tensor& start, int64_t size,
                                   int64_t axis) {
@@ -179,6 +199,11 @@ const DefineOps kOps{
      .traits = kLinear | kCanFail,
      .infer = InferTakeAlongAxis,
      .decompose = ExpandTakeAlongAxis},
+    {.signature = "TakeAlongAxisGrad(g, indices, axis: int, size: int)",
+     .doc = "The gradient of TakeAlongAxis, for an axis of that size and no broadcasting.",
+     .traits = kLinear | kCanFail | kInternal,
+     .infer = InferTakeAlongAxisGrad,
+     .decompose = ExpandTakeAlongAxisGrad},
     {.signature = "DynamicSlice(x, start, size: int, axis: int = 0)",
      .doc = "`size` consecutive slices along the axis, from a position that is an integer scalar.",
      .traits = kLinear | kCanFail,

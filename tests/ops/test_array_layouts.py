@@ -59,6 +59,59 @@ def test_ops_along_one_axis():
         assert_array_equal(run("CumSum", x, **options), sequences.CUMSUM(x, **options))
 
 
+def draw_for_sorting(rng, n, dtype):
+    """Any bits, with few or many ties, and keys that differ only in their lowest bits."""
+    bits = np.frombuffer(rng.bytes(8 * n), f"u{np.dtype(dtype).itemsize}")[:n]
+    x = bits[rng.integers(0, rng.choice([1, min(3, n), n // 9 + 1, n]), n)]
+    if rng.random() < 0.5:
+        x = x ^ rng.integers(0, 4, n).astype(x.dtype)
+    x = x.view(dtype)
+    if x.dtype.kind == "f" and rng.random() < 0.5:
+        x[rng.integers(0, n, 8)] = [0.0, -0.0, np.nan, -np.nan, np.inf, -np.inf, -0.0, 0.0]
+    return np.sort(x, kind="stable") if rng.random() < 0.2 else x
+
+
+@pytest.mark.parametrize("dtype", ["float16", "float32", "float64", "int8", "int32", "uint64"])
+def test_sorting_is_stable_and_keeps_every_bit(dtype):
+    rng = np.random.default_rng(0)
+    for n in [*range(1, 140), 255, 256, 257, 300, 1000, 5000, 20_000, 70_001]:
+        x, descending = draw_for_sorting(rng, n, dtype), bool(rng.integers(2))
+        order = sequences.argsort(x, 0, descending)
+        assert_array_equal(run("ArgSort", x, descending=descending), order)
+        assert run("Sort", x, descending=descending).tobytes() == x[order].tobytes()
+        for k in (n // 100, n // 3):
+            values, indices = Context.eager().TopK(Tensor.over(x), k=k)
+            assert_array_equal(indices.numpy(), sequences.argsort(x, 0, descending=True)[:k])
+            assert values.numpy().tobytes() == x[indices.numpy()].tobytes()
+
+
+@pytest.mark.parametrize("shape", [(8, 1), (300, 3), (1000, 31), (21, 600)])
+def test_products_along_rows_are_taken_in_order(shape):
+    x = np.random.default_rng(0).uniform(0.5, 1.5, shape)
+    for reverse, include_initial in np.ndindex(2, 2):
+        options = {"axis": 1, "reverse": reverse, "include_initial": include_initial}
+        expected = sequences.cumulative(np.cumulative_prod)(x, **options)
+        assert_array_equal(run("CumProd", x, **options), expected)
+
+
+def test_elementwise_ops_on_transposed_inputs():
+    x, y = np.random.default_rng(0).standard_normal((2, 30, 1, 20, 10))
+    for order in [(3, 2, 1, 0), (2, 0, 1, 3), (1, 3, 0, 2)]:
+        a, b = x.transpose(order), y.transpose(order)
+        assert_array_equal(run("Sub", a, b), a - b)
+        assert_array_equal(run("Less", a, np.array(0.5)), a < 0.5)
+        assert_array_equal(run("Sub", a, b.copy()), a - b)
+
+
+@pytest.mark.parametrize("op", ["FloorDiv", "FloorMod"])
+def test_int64_division_is_exact_at_every_size(op):
+    rng = np.random.default_rng(0)
+    for bits in range(48, 63):
+        y = rng.integers(1, 1 << rng.integers(1, bits), 200) * rng.choice([-1, 1], 200)
+        x = rng.integers(-(1 << bits), 1 << bits, 200) // y * y + rng.integers(-1, 2, 200)
+        assert_array_equal(run(op, x, y), x // y if op == "FloorDiv" else x % y)
+
+
 def test_indexing_and_scattering():
     for rng, x in draws():
         axis = int(rng.integers(x.ndim))

@@ -17,6 +17,11 @@ def index(x, *parts, axis=0):
     return x[key(x, parts, axis)]
 
 
+def add_along_axis(g, positions, axis, size):
+    chosen = np.moveaxis(positions % size, axis, -1)[..., None] == np.arange(size)
+    return np.moveaxis((np.moveaxis(g, axis, -1)[..., None] * chosen).sum(-2), -1, axis)
+
+
 def scatter_add(x, updates, *parts, axis=0):
     y = x.copy()
     np.add.at(y, key(x, parts, axis), updates)
@@ -94,6 +99,19 @@ CASES = [
         {"axis": 1},
         timed=True,
     ),
+    Case(
+        "TakeAlongAxisGrad",
+        [normal(2, 5, 3), indices(-4, 4, 2, 5, 3)],
+        add_along_axis,
+        {"axis": 1, "size": 4},
+    ),
+    Case(
+        "TakeAlongAxisGrad",
+        [normal(3, 9), indices(0, 4, 3, 9)],
+        add_along_axis,
+        {"axis": -1, "size": 4},
+    ),
+    Fails("TakeAlongAxisGrad", [normal(2), [0, 4]], OUTSIDE, "index 4", {"axis": 0, "size": 4}),
     Fails("TakeAlongAxis", [normal(3, 4), indices(0, 4, 2, 2)], BAD, "line up"),
     Fails("TakeAlongAxis", [normal(1, 4), [[4]]], OUTSIDE, "index 4"),
     Case("ScatterAdd", [*integers(-9, 9, 2, 3, 9), [2, -1, 0]], scatter_add, dtypes=NUMBERS),

@@ -141,6 +141,16 @@ CASES = [
         moved("Pad", [normal(3, 1, 2)], pad, before=[7, 2, 0], after=[1, 0, 5], mode=mode)
         for mode in ("edge", "reflect", "symmetric", "wrap")
     ],
+    *[
+        moved("Pad", [normal(3, 2, 4)], pad, before=[2, 0, 1], after=[1, 1, 3], mode=mode)
+        for mode in ("reflect", "symmetric", "wrap")
+    ],
+    moved(
+        "Tile",
+        [normal(2, 1, 3, 2, 2)],
+        lambda x, repeats: np.tile(x, repeats),
+        repeats=[2, 3, 1, 2, 2],
+    ),
     Fails("Pad", [normal(2)], BAD, "'mirror'", {"before": [1], "after": [1], "mode": "mirror"}),
     Fails("Pad", [normal(0)], BAD, "empty", {"before": [1], "after": [1], "mode": "edge"}),
     Fails("Pad", [normal(2, 2)], BAD, "each axis", {"before": [1], "after": [1]}),
