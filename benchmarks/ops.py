@@ -1,60 +1,177 @@
-"""Times each op's timed cases, eagerly and on each backend, against their NumPy references.
+"""Times eager ops from Python against NumPy and PyTorch, and prints the worst ratios first.
 
-A reference is written to be plainly right, so it is not always the fastest NumPy for the job.
-Times include about 2 µs of ctypes.
+Each op of op_table.py is run small and large, with its first input contiguous and with gaps, and
+forward and forward-and-backward. A ratio is the faster peer's time over ours. Each library runs in
+a process of its own; PyTorch is looked for where yardstick/peers.sh installs it.
 """
 
 import argparse
+import itertools
+import json
+import math
+import os
+import re
+import statistics
+import subprocess
 import sys
-import timeit
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests/ops"))
+import numpy as np
+from op_table import ROWS, Row, Spelling
 
-from harness import catalogue, ways
-from harness.abi import backends
-from harness.case import Case
-from harness.handles import Context
+RESULTS = Path(__file__).resolve().parents[1] / "build/op_times"
+PEERS = Path(os.environ.get("TAPELINE_PEERS", Path.home() / ".cache/tapeline-peers"))
+PYTHONS = {
+    "tapeline": Path(sys.executable),
+    "numpy": Path(sys.executable),
+    "torch": PEERS / "torch/bin/python",
+}
+SIZES = {"small": 8, "large": 1024}
+SECONDS_PER_TRY = 0.004
+GOAL = 0.9
+
+Times = dict[str, float]
+
+
+class Library:
+    """What differs between the libraries, beyond the spelling of an op."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.package: Any = __import__(name)
+        self.module = self.package.ops if name == "tapeline" else self.package
+
+    def tensor(self, array: Any, *, with_gaps: bool = False) -> Any:
+        if with_gaps:
+            return self.tensor(np.repeat(array, 2, -1))[..., ::2]
+        make = {"tapeline": "asarray", "numpy": "array", "torch": "tensor"}[self.name]
+        return getattr(self.package, make)(array)
+
+    def with_gradient(self, spelling: Spelling, inputs: list[Any]) -> Callable[[], object] | None:
+        """Forward and backward, to every float input. None if there is no gradient to take."""
+        sources = [x for x in inputs if is_float(x)]
+        result = first(spelling(self.module, *inputs))
+        if self.name == "numpy" or not is_float(result):
+            return None
+        weights = self.package.ones_like(result) + result
+
+        def in_tapeline() -> object:
+            with self.package.Tape() as tape:
+                tape.watch(sources)
+                result = first(spelling(self.module, *inputs))
+            return tape.gradient(result, sources, weights)
+
+        def in_torch() -> object:
+            result = first(spelling(self.module, *inputs))
+            return self.package.autograd.grad(result, sources, weights)
+
+        if self.name == "tapeline":
+            return in_tapeline
+        for source in sources:
+            source.requires_grad_()
+        return in_torch
+
+
+def is_float(tensor: Any) -> bool:
+    return "float" in str(tensor.dtype)
+
+
+def first(result: Any) -> Any:
+    return result[0] if isinstance(result, tuple) else result
 
 
 def microseconds(call: Callable[[], object]) -> float:
-    first = timeit.timeit(call, number=1)  # It warms up, and compiles.
-    number = max(1, int(0.004 / min(first, timeit.timeit(call, number=1))))
-    return min(timeit.repeat(call, number=number, repeat=3)) / number * 1e6
+    """The least time of batches that double until each takes 100 µs."""
+    least, count, batches = math.inf, 1, 0
+    deadline = time.perf_counter() + SECONDS_PER_TRY
+    while batches < 2 or time.perf_counter() < deadline:
+        start = time.perf_counter()
+        for _ in range(count):
+            call()
+        elapsed = time.perf_counter() - start
+        least, batches = min(least, elapsed / count), batches + 1
+        count *= 2 if elapsed < 1e-4 else 1
+    return least * 1e6
 
 
-def time_run(run: catalogue.Run) -> str:
-    ctx = Context.eager()
-    inputs = ways.make_tensors(ctx, run.program)
-    times = [microseconds(partial(ctx.execute, ctx.op(run.case.op, inputs, run.attrs)))]
-    for backend in backends():
-        function, arguments, _ = ways.trace(ctx, [run.program], [inputs], backend)
-        times.append(microseconds(partial(ctx.call, function, arguments)))
-    line = "".join(f"{time:10,.0f}" for time in times)
-    if isinstance(run.case, Case) and callable(run.case.reference):
-        reference = microseconds(partial(run.case.reference, *run.arrays, **run.attrs))
-        line += f"{reference:10,.0f}{reference / times[0]:8.1f}x"
-    return f"{line:{10 * len(times) + 19}}  {run.description}"
+def calls_of(library: Library, row: Row, dtype: str) -> Iterator[tuple[str, Callable[[], object]]]:
+    if (spelling := getattr(row, library.name)) is None:
+        return
+    for (size, n), layout in itertools.product(SIZES.items(), ("contiguous", "strided")):
+        arrays = [x.astype(dtype, copy=False) if is_float(x) else x for x in row.inputs(n)]
+        inputs = [
+            library.tensor(x, with_gaps=layout == "strided" and i == 0)
+            for i, x in enumerate(arrays)
+        ]
+        label = f"{row.name}, {dtype}, {size}, {layout}"
+        yield f"{label}, forward", partial(spelling, library.module, *inputs)
+        if row.has_gradient and (both := library.with_gradient(spelling, inputs)):
+            yield f"{label}, backward", both
+
+
+def saved_times(name: str) -> Times:
+    path = RESULTS / f"{name}.json"
+    return dict(json.loads(path.read_text())) if path.exists() else {}
+
+
+def measure(name: str, rows: list[Row], dtype: str, rounds: int) -> None:
+    """Each round goes through all the rows, so that a busy spell spoils only one try at each."""
+    library = Library(name)
+    times: Times = {}
+    for row in rows * rounds:
+        for label, call in calls_of(library, row, dtype):
+            times[label] = min(microseconds(call), times.get(label, math.inf))
+    RESULTS.mkdir(parents=True, exist_ok=True)
+    (RESULTS / f"{name}.json").write_text(json.dumps(saved_times(name) | times))
+
+
+def report(rows: list[Row], dtype: str) -> None:
+    ours, *peers = [saved_times(name) for name in PYTHONS]
+    wanted = tuple(f"{row.name}, {dtype}," for row in rows)
+    ratios = {
+        label: min(known) / own
+        for label, own in ours.items()
+        if label.startswith(wanted) and (known := [p[label] for p in peers if label in p])
+    }
+    print(f"{'ratio':>7}{'Tapeline':>11}{'NumPy':>11}{'PyTorch':>11}  (µs)")
+    for label in sorted(ratios, key=ratios.__getitem__):
+        cells = [f"{t[label]:11,.1f}" if label in t else " " * 11 for t in (ours, *peers)]
+        print(f"{ratios[label]:6.2f}x{''.join(cells)}  {label}")
+    if ratios:
+        behind = sum(ratio < GOAL for ratio in ratios.values())
+        median = statistics.median(ratios.values())
+        print(f"{behind} of {len(ratios)} are under {GOAL}x. The median is {median:.2f}x.")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("ops", nargs="*", help="op types; by default all")
-    parser.add_argument("--dtype", default="float32", help="for cases that have several")
+    parser.add_argument("pattern", nargs="?", default="", help="a regular expression for op names")
+    parser.add_argument("--dtype", default="float32", choices=["float32", "float64"])
+    parser.add_argument("--rounds", type=int, default=4, help="the best of them counts")
+    parser.add_argument(
+        "--only",
+        nargs="*",
+        default=list(PYTHONS),
+        choices=list(PYTHONS),
+        help="the libraries to time; the others keep their last times",
+    )
+    parser.add_argument("--measure", help=argparse.SUPPRESS)
     options = parser.parse_args()
-
-    def is_wanted(case: object) -> bool:
-        return isinstance(case, Case) and case.timed and case.op in (options.ops or [case.op])
-
-    print("".join(f"{name:>10}" for name in ["eager µs", *backends(), "NumPy"]) + "    ratio")
-    for listed in catalogue.by_op(catalogue.family_names(), is_wanted).values():
-        for case in listed:
-            runs = catalogue.runs_of([case])
-            print(
-                time_run(next((r for r in runs if r.dtype == options.dtype), runs[0])), flush=True
-            )
+    rows = [row for row in ROWS if re.search(options.pattern, row.name)]
+    if options.measure:
+        measure(options.measure, rows, options.dtype, options.rounds)
+        return
+    for name in options.only:
+        if not PYTHONS[name].exists():
+            print(f"There is no {PYTHONS[name]}; benchmarks/yardstick/peers.sh installs it.")
+            continue
+        print(f"Timing {name}.", file=sys.stderr)
+        subprocess.run([PYTHONS[name], __file__, *sys.argv[1:], "--measure", name], check=True)
+    report(rows, options.dtype)
 
 
 if __name__ == "__main__":

@@ -98,7 +98,7 @@ def check_every_way(report, runs, other_ways):
                     verified[i] = grads
 
 
-@pytest.mark.each_op(wanted=lambda case: is_differentiable(case) and not case.timed)
+@pytest.mark.each_op(wanted=lambda case: is_differentiable(case) and not case.large)
 def test_gradients(runs, report):
     for run in runs:
         if run.dtype == "float64" and is_smooth(run):
@@ -108,7 +108,7 @@ def test_gradients(runs, report):
     report.conclude()
 
 
-@pytest.mark.each_op(wanted=lambda case: is_differentiable(case) and case.timed)
+@pytest.mark.each_op(wanted=lambda case: is_differentiable(case) and case.large)
 def test_gradients_of_large_inputs(runs, report):
     check_every_way(report, [r for r in runs if r.dtype == "float32"], ways.ways_for_any_size())
     report.conclude()

@@ -32,7 +32,7 @@ def test_every_op_has_a_gradient_or_is_marked_as_having_none():
 def test_every_rule_is_checked_to_second_order():
     def is_second_order(case):
         in_float64 = case.dtypes is None or "float64" in case.dtypes
-        return isinstance(case, Case) and case.order >= 2 and not case.timed and in_float64
+        return isinstance(case, Case) and case.order >= 2 and not case.large and in_float64
 
     # Finite differences do not apply to ops on variables, whose cases state their gradients.
     ruled = {

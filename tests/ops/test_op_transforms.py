@@ -31,7 +31,7 @@ def products(xs, ys):
     )
 
 
-@pytest.mark.each_op(wanted=lambda case: is_differentiable(case) and not case.timed)
+@pytest.mark.each_op(wanted=lambda case: is_differentiable(case) and not case.large)
 def test_forward_mode_is_the_transpose_of_the_tape(runs, report):
     trials = []
     for run in runs:
@@ -102,7 +102,7 @@ def fits_a_batch(run):
     return not count_variables(run) and max(ranks, default=0) < 15 and not has_dims
 
 
-@pytest.mark.each_op(wanted=lambda case: isinstance(case, Case) and not case.timed)
+@pytest.mark.each_op(wanted=lambda case: isinstance(case, Case) and not case.large)
 def test_a_batch_gives_what_a_loop_gives_without_being_one(runs, report):
     # One dtype of each case is enough: the rules do not look at it.
     last = {id(run.case): run for run in runs if run.dtype not in HALVES}

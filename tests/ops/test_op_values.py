@@ -38,13 +38,13 @@ def check_every_way(report, runs, other_ways):
     return verified
 
 
-@pytest.mark.each_op(wanted=lambda case: isinstance(case, Case) and not case.timed)
+@pytest.mark.each_op(wanted=lambda case: isinstance(case, Case) and not case.large)
 def test_matches_reference(runs, report):
     check_every_way(report, runs, ways.other_ways())
     report.conclude()
 
 
-@pytest.mark.each_op(wanted=lambda case: isinstance(case, Case) and case.timed)
+@pytest.mark.each_op(wanted=lambda case: isinstance(case, Case) and case.large)
 def test_large_inputs_match_reference_on_any_number_of_threads(runs, report):
     for i, results in check_every_way(report, runs, ways.ways_for_any_size()).items():
         with report.about(runs[i], "one thread"):

@@ -77,7 +77,7 @@ CASES = [
         options=VALUES_ONLY,
     ),
     *both((70, 8), (1100, 8), (1100, 5), normal(70, 1100), options=VALUES_ONLY),
-    *both(*[(4, 4, 256, 64)] * 3, options={"timed": True}),
+    *both(*[(4, 4, 256, 64)] * 3, options={"large": True}),
     # Scores of 1e4 overflow an exponential unless their maximum is taken off first.
     Case(
         "Attention",

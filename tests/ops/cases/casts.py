@@ -30,7 +30,7 @@ def casts():
         for source in INTEGERS:
             yield cast_case([extremes(source)], target, (source,), ulps=0)
     for target in ["float16", "bfloat16", "float64"]:
-        yield cast_case(lambda: [normal(LARGE)], target, ("float32",), timed=True)
+        yield cast_case(lambda: [normal(LARGE)], target, ("float32",), large=True)
     # Just above a tie, which rounding through float32 would turn into one.
     for target, half_unit in [("float16", 2.0**-11), ("bfloat16", 2.0**-8)]:
         above_tie, rounded = np.array([1 + half_unit + 2.0**-40]), np.array([1 + 2 * half_unit])
@@ -63,7 +63,7 @@ def checks():
     note = {"message": "in layer 3"}
     yield Case("CheckNumerics", [normal(3, 13)], lambda x, message: x, note)
     yield Case(
-        "CheckNumerics", lambda: [normal(LARGE)], lambda x, message: x.copy(), note, timed=True
+        "CheckNumerics", lambda: [normal(LARGE)], lambda x, message: x.copy(), note, large=True
     )
     for faults, named in [([NAN], "NaN"), ([-INF], "Inf"), ([INF, NAN], "NaN and Inf")]:
         x = np.concatenate([normal(40), faults])
@@ -90,7 +90,7 @@ CASES = [
         gradients=[np.ones((2, 3))],
     ),
     Case("Copy", [integers(-9, 9, 5, 7)], np.copy, dtypes=ALL),
-    Case("Copy", lambda: [normal(1000, 1000)], np.copy, timed=True),
+    Case("Copy", lambda: [normal(1000, 1000)], np.copy, large=True),
     Fails("Bitcast", [normal(2)], "INVALID_ARGUMENT", "float32 as int64", {"dtype": "int64"}),
     Fails("Bitcast", [normal(2)], "INVALID_ARGUMENT", "bool", {"dtype": "bool"}, dtypes=("int8",)),
 ]

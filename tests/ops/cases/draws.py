@@ -76,7 +76,7 @@ def integer_draw(low, high, dtype=DTYPE):
 def dropouts():
     for op in ["Dropout", "DropoutGrad"]:
         yield Case(op, [normal(7, 41), KEY], dropout, {"rate": 0.3})
-        yield Case(op, lambda: [normal(LARGE), KEY], dropout, {"rate": 0.1}, timed=True)
+        yield Case(op, lambda: [normal(LARGE), KEY], dropout, {"rate": 0.1}, large=True)
     for rate in [0.0, 1.0]:
         yield Case("Dropout", [[1.0, INF, NAN], KEY], dropout, {"rate": rate})
     for rate in [-0.1, 1.5, NAN]:
@@ -93,7 +93,7 @@ CASES = [
     Case("RandomBits", [KEY, Constant(np.array([2, 3]))], bits(KEY, [2, 3]), **ONCE),
     Case("RandomUniform", [KEY], uniform, {"shape": [7, 41], "dtype": DTYPE}, ulps=0),
     Case("RandomUniform", [KEY], uniform, {"shape": [0, 2], "dtype": DTYPE}),
-    Case("RandomUniform", [KEY], uniform, {"shape": [LARGE], "dtype": DTYPE}, ulps=0, timed=True),
+    Case("RandomUniform", [KEY], uniform, {"shape": [LARGE], "dtype": DTYPE}, ulps=0, large=True),
     Case("RandomNormal", [KEY], Holds(is_normal), {"shape": [100, 333], "dtype": DTYPE}),
     Case("RandomInteger", [KEY], Holds(is_even), integer_draw(2, 128), dtypes=INTEGERS),
     Case("RandomInteger", [KEY], Holds(is_even), integer_draw(-128, -2), dtypes=("int8",)),

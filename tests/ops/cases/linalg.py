@@ -58,7 +58,7 @@ CASES = [
         np.array([np.full((2, 2), np.nan), [[2, 0], [1, 3]], np.full((2, 2), np.nan)]),
     ),
     Case("Cholesky", [np.diag([1.0] * 40 + [-1.0])], np.full((41, 41), np.nan), **LARGE),
-    Case("Cholesky", lambda: [dominant(512)], cholesky, timed=True),
+    Case("Cholesky", lambda: [dominant(512)], cholesky, large=True),
     Fails("Cholesky", [normal(2, 3)], INVALID, r"square.*\[2, 3\]"),
     Fails("Cholesky", [normal(2, 2)], INVALID, "int32", dtypes=["int32"]),
     triangular((4,), (4, 3), FLOATS),
@@ -70,7 +70,7 @@ CASES = [
     triangular((0,), (0, 2)),
     Case("TriangularSolve", [[[2.0, np.nan], [1.0, 1.0]], [4.0, 5.0]], np.array([2.0, 3.0])),
     Case(
-        "TriangularSolve", lambda: [dominant(512), normal(512, 512)], triangular_solve, timed=True
+        "TriangularSolve", lambda: [dominant(512), normal(512, 512)], triangular_solve, large=True
     ),
     solve((4,), (4, 3), FLOATS),
     solve((2, 3), (3,)),
@@ -84,7 +84,7 @@ CASES = [
         Holds(only_the_second_is_solved),
         order=0,
     ),
-    Case("Solve", lambda: [shuffled(512), normal(512, 64)], np.linalg.solve, timed=True),
+    Case("Solve", lambda: [shuffled(512), normal(512, 64)], np.linalg.solve, large=True),
     Fails("Solve", [normal(3, 3), normal(2, 3)], INVALID, "right-hand side"),
     Case("Slogdet", [shuffled(5, 3)], slogdet),
     Case("Slogdet", [shuffled(70)], slogdet, **LARGE),
@@ -95,6 +95,6 @@ CASES = [
         (np.array([0, np.nan]), np.array([-np.inf, np.nan])),
         order=0,
     ),
-    Case("Slogdet", lambda: [shuffled(512)], slogdet, timed=True),
+    Case("Slogdet", lambda: [shuffled(512)], slogdet, large=True),
     Fails("Slogdet", [normal(3)], INVALID, "rank"),
 ]

@@ -18,7 +18,7 @@ def comparisons():
         ("GreaterEqual", np.greater_equal),
     ]:
         yield Case(op, corner_grid(2), reference)
-        yield Case(op, lambda: [normal(LARGE), normal(LARGE)], reference, timed=True)
+        yield Case(op, lambda: [normal(LARGE), normal(LARGE)], reference, large=True)
         yield integer_case(op, reference, *TRUTH_TABLE)
         for dtype in INTEGERS:
             yield integer_case(op, reference, extremes(dtype)[:12, None], extremes(dtype))
@@ -29,7 +29,7 @@ def classifications():
     for op, reference in [("IsNan", np.isnan), ("IsInf", np.isinf), ("IsFinite", np.isfinite)]:
         yield Case(op, [np.tile(CORNERS, 3)], reference)
         yield Case(op, [integers(0, 2, 5)], reference, dtypes=("bool", "int32"))
-        yield Case(op, lambda: [normal(LARGE)], reference, timed=True)
+        yield Case(op, lambda: [normal(LARGE)], reference, large=True)
 
 
 def bits():
@@ -65,7 +65,7 @@ CASES = [
         np.where,
         gradients=[[1, 0], [0, 1]],
     ),
-    Case("Select", lambda: [booleans(LARGE), normal(LARGE), normal(LARGE)], np.where, timed=True),
+    Case("Select", lambda: [booleans(LARGE), normal(LARGE), normal(LARGE)], np.where, large=True),
     Fails("Select", [normal(2), normal(2), normal(2)], "INVALID_ARGUMENT", "must be bool"),
     Fails("Select", [booleans(2), normal(2), np.arange(2)], "INVALID_ARGUMENT", "float32.*int64"),
     Fails("LogicalAnd", [np.arange(2), np.arange(2)], "INVALID_ARGUMENT", "int64"),

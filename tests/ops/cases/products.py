@@ -64,7 +64,7 @@ CASES = [
     ),
     Case("MatMul", [integers(-99, 99, 3, 40), integers(-99, 99, 40)], np.matmul, dtypes=["int16"]),
     # Sums of small whole numbers are exact in any order.
-    Case("MatMul", lambda: [*integers(-9, 10, 2, 512, 512)], np.matmul, timed=True, slack=0),
+    Case("MatMul", lambda: [*integers(-9, 10, 2, 512, 512)], np.matmul, large=True, slack=0),
     product((5, 3000), (3000, 20), order=0, slack=2),
     Fails("MatMul", [normal(2, 3), normal(4, 5)], INVALID, r"\[2, 3\].*\[4, 5\].*inner"),
     Fails("MatMul", [normal(2, 3, 4), normal(3, 4, 5)], INVALID, "batch"),

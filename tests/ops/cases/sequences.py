@@ -52,9 +52,9 @@ BACKWARDS = {"include_initial": True, "reverse": True}
 CASES = [
     Case("CumProd", [[2.0, 0.0, 3.0, 0.0, 5.0]], CUMPROD, gradients=[[1, 8, 0, 0, 0]]),
     Case("CumSum", [[1.0, inf, 2, -inf, 3, 4, 5, 6, 7]], CUMSUM, dtypes=WIDE_FLOATS),
-    Case("CumSum", lambda: [integers(-9, 9, 1 << 20)], CUMSUM, timed=True),
-    Case("CumSum", lambda: [integers(-9, 9, 300_001)], CUMSUM, BACKWARDS, timed=True),
-    Case("CumProd", lambda: [uniform(0.99, 1.01, 512, 2048)], CUMPROD, timed=True),
+    Case("CumSum", lambda: [integers(-9, 9, 1 << 20)], CUMSUM, large=True),
+    Case("CumSum", lambda: [integers(-9, 9, 300_001)], CUMSUM, BACKWARDS, large=True),
+    Case("CumProd", lambda: [uniform(0.99, 1.01, 512, 2048)], CUMPROD, large=True),
     Case("LinearRecurrence", [normal(2, 5), normal(2, 4)], recurrence, {"axis": 1}),
     Case(
         "LinearRecurrence",
@@ -72,17 +72,17 @@ CASES = [
     Case("ArgSort", [SPECIAL], argsort),
     Case("ArgSort", [SPECIAL * 20], argsort, {"descending": True}),
     Case("ArgSort", [normal(2, 0)], argsort, dtypes=F64),
-    Case("ArgSort", lambda: [normal(1 << 18)], argsort, timed=True),
+    Case("ArgSort", lambda: [normal(1 << 18)], argsort, large=True),
     Fails("ArgSort", [normal()], BAD, "out of range"),
     Case("Sort", [distinct(5, 3)], sort, {"axis": 0}, ulps=0),
     Case("Sort", [SPECIAL], sort, {"descending": True}, ulps=0),
     Case("Sort", [integers(-99, 99, 50)], sort, dtypes=("int8", "uint64")),
-    Case("Sort", lambda: [normal(512, 512)], sort, timed=True),
+    Case("Sort", lambda: [normal(512, 512)], sort, large=True),
     Case("TopK", [distinct(2, 6, 2)], top_k, {"k": 3, "axis": 1}),
     Case("TopK", [integers(-20, 20, 2, 400)], top_k, {"k": 6}, dtypes=("int8", "float32"), order=0),
     Case("TopK", [SPECIAL * 20], top_k, {"k": 3}, dtypes=F64),
     Case("TopK", [normal(3)], top_k, {"k": 0}, dtypes=F64),
-    Case("TopK", lambda: [normal(64, 4096)], top_k, {"k": 10}, timed=True),
+    Case("TopK", lambda: [normal(64, 4096)], top_k, {"k": 10}, large=True),
     Fails("TopK", [normal(3)], BAD, "cannot take 4", {"k": 4}),
     Case(
         "SearchSorted", [np.sort(integers(0, 20, 30)), integers(0, 22, 2, 20)], search, dtypes=ALL
@@ -90,7 +90,7 @@ CASES = [
     Case("SearchSorted", [np.sort(SPECIAL), SPECIAL], search),
     Case("SearchSorted", [np.sort(SPECIAL), SPECIAL], search, {"right": True}),
     Case("SearchSorted", [normal(0), normal()], search, dtypes=F64),
-    Case("SearchSorted", lambda: [np.sort(normal(4096)), normal(1 << 18)], search, timed=True),
+    Case("SearchSorted", lambda: [np.sort(normal(4096)), normal(1 << 18)], search, large=True),
     Fails("SearchSorted", [normal(2, 2), normal(2)], BAD, "vector"),
 ]
 

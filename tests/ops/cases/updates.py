@@ -37,7 +37,7 @@ def cases():
     ]:
         op, options = f"{name}Update", {"dtypes": WIDE_FLOATS, "order": 0}
         yield Case(op, inputs(3, 13), reference, attrs, **options)
-        yield Case(op, lambda inputs=inputs: inputs(LARGE), reference, attrs, timed=True)
+        yield Case(op, lambda inputs=inputs: inputs(LARGE), reference, attrs, large=True)
         operands = inputs(3, 13)
         operands[:updated] = map(Variable, operands[:updated])
         yield Case(f"Apply{name}", operands, reference, attrs, **options)

@@ -188,7 +188,7 @@ def with_infinity(*shape):
 
 EVERY_FLOAT = {"dtypes": FLOATS}
 VALUES_ONLY = {"dtypes": WIDE_FLOATS, "order": 0}
-TIMED = {"timed": True, "slack": 2}
+LARGE = {"large": True, "slack": 2}
 
 CASES = [
     Case(
@@ -229,7 +229,7 @@ CASES = [
     *convolutions((0, 3, 3, 2), (2, 2, 2, 2)),
     *convolutions((1, 3, 3, 0), (2, 2, 0, 2), padding="same"),
     *convolutions((1, 3, 3, 2), (2, 2, 2, 0), padding="same"),
-    *convolutions((16, 28, 28, 32), (3, 3, 32, 64), padding="same", options=TIMED),
+    *convolutions((16, 28, 28, 32), (3, 3, 32, 64), padding="same", options=LARGE),
     Case(
         "Conv2D",
         [with_infinity(2, 12, 12, 16), np.ones((3, 3, 16, 16))],
@@ -265,7 +265,7 @@ CASES = [
         (1, 61, 50, 35), with_ties, window=[3], strides=[2], padding="same", options=VALUES_ONLY
     ),
     *poolings((3, 70, 40, 17), with_ties, window=[4, 3], strides=[1], options=VALUES_ONLY),
-    *poolings((16, 32, 32, 64), normal, window=[2], options=TIMED),
+    *poolings((16, 32, 32, 64), normal, window=[2], options=LARGE),
     Case(
         "MaxPool",
         [image([[1, 5], [5, 2]])],

@@ -5,7 +5,7 @@
         Case("Add", [integers(-99, 99, 70), integers(-99, 99, 1)], np.add, dtypes=INTEGERS),
         Case("Sum", [normal(4, 5)], lambda x, axes: x.sum(tuple(axes)), {"axes": [1]}),
         Case("Abs", [[-2.0, 0.0]], np.abs, order=0, gradients=[[-1, 0]]),
-        Case("Add", lambda: [normal(1 << 20), normal(1 << 20)], np.add, timed=True),
+        Case("Add", lambda: [normal(1 << 20), normal(1 << 20)], np.add, large=True),
         Fails("Add", [normal(2), normal(3)], "INVALID_ARGUMENT", r"\\[2\\].*\\[3\\]"),
     ]
 
@@ -38,7 +38,7 @@ class Case:
     # Dtypes are given by name, tensors as arrays, and functions as `Body`.
     attrs: dict[str, Any] = field(default_factory=dict)
     _: KW_ONLY
-    # By default the four float types, or just float32 and float64 if the case is timed.
+    # By default the four float types, or just float32 and float64 if the case is large.
     dtypes: Sequence[str] | None = None
     # One name, or one for each output. By default that of the reference's result, where float64
     # stands for the float type that the case is run in.
@@ -49,12 +49,12 @@ class Case:
     ulps: float | None = None
     slack: float = 1
     # Finite differences are taken up to this order, in float64. Use 0 at kinks and poles; cases
-    # that are timed, or that have variables or non-finite values, have none taken.
+    # that are large, or that have variables or non-finite values, have none taken.
     order: int = 2
     # The gradient of the outputs' sum for each float input, or None where it is not to be checked.
     gradients: Sequence[Any] | None = None
     # A large case, which benchmarks/ops.py times against its reference.
-    timed: bool = False
+    large: bool = False
 
 
 @dataclass(frozen=True)

@@ -125,6 +125,6 @@ def runs_of(labelled):
         dtypes = case.dtypes
         if dtypes is None:
             varies = any(map(_follows_dtype, given)) or any(v is DTYPE for v in case.attrs.values())
-            dtypes = ("float64",) if not varies else WIDE_FLOATS if case.timed else FLOATS
+            dtypes = ("float64",) if not varies else WIDE_FLOATS if case.large else FLOATS
         runs += [Run(label, case, dtype, given) for dtype in dtypes]
     return runs

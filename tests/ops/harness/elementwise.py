@@ -16,7 +16,7 @@ def corner_grid(arity):
 
 
 def standard_cases(op, reference, *ranges, ulps=None, attrs=None, corners=True, order=2):
-    """A smooth case with an input in each of `ranges`, a timed one, and one of corners.
+    """A smooth case with an input in each of `ranges`, a large one, and one of corners.
 
     The first broadcasts, and its size is no multiple of a vector's.
     """
@@ -29,7 +29,7 @@ def standard_cases(op, reference, *ranges, ulps=None, attrs=None, corners=True, 
     def case(inputs, **options):
         return Case(op, inputs, reference, attrs or {}, ulps=ulps, **options)
 
-    cases = [case(small, order=order), case(large, timed=True)]
+    cases = [case(small, order=order), case(large, large=True)]
     if corners:
         cases.append(case(corner_grid(len(ranges)), order=0, dtypes=WIDE_FLOATS))
     return cases
