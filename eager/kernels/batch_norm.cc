@@ -22,7 +22,7 @@ namespace {
 // x as rows, each of which has either all the features or a run of one. The scratch memory holds
 // vectors over the features, and then each band's part of two sums.
 struct Batch {
-  static constexpr int64_t kBandRows = 32;
+  static constexpr int64_t kBandRows = 64;
   enum Vector { kRough, kRest, kFactor, kGain, kSums, kVectors = kSums + 2 };
 
   explicit Batch(const KernelArgs& args)
@@ -104,17 +104,24 @@ HWY_FLATTEN HWY_NOINLINE void SumItem(Lines lines, int64_t item, T* parts, Body 
     return;
   }
   const int64_t end = std::min(lines.outer, (item + 1) * Batch::kBandRows);
-  ForEachVector<T>(n, [&](auto cursor) HWY_ATTR {
-    Simd<T> first = Adding::Identity<T>();
-    Simd<T> second = first;
-    for (int64_t row = item * Batch::kBandRows; row < end; ++row) {
-      const auto terms = AcrossFeatures<T>(body, cursor, row * n);
-      first = first + terms[0];
-      second = second + terms[1];
-    }
-    cursor.Store(first, parts + 2 * item * n);
-    cursor.Store(second, parts + (2 * item + 1) * n);
-  });
+  T* const sums = parts + 2 * item * n;
+  std::fill_n(sums, 2 * n, 0);
+  // Rows are read a few at a time, which the prefetchers can follow.
+  constexpr int64_t kRows = 4;
+  for (int64_t top = item * Batch::kBandRows; top < end; top += kRows) {
+    const int64_t bottom = std::min(end, top + kRows);
+    ForEachVector<T>(n, [&](auto cursor) HWY_ATTR {
+      Simd<T> first = cursor.Load(sums);
+      Simd<T> second = cursor.Load(sums + n);
+      for (int64_t row = top; row < bottom; ++row) {
+        const auto terms = AcrossFeatures<T>(body, cursor, row * n);
+        first = first + terms[0];
+        second = second + terms[1];
+      }
+      cursor.Store(first, sums);
+      cursor.Store(second, sums + n);
+    });
+  }
 }
 
 // Each feature's sums of the two terms that `body` gives, one vector after the other.

@@ -160,58 +160,94 @@ void ForEachScan(const KernelArgs& args, bool reverse, Body body) {
                     });
 }
 
-// Scans rows side by side, each in its own lane, through a transposed block of them.
-template <Combiner kCombiner, typename T>
-void ScanRowsTogether(const KernelArgs& args, int64_t n) {
-  constexpr int64_t kBlock = 4096;
-  constexpr int64_t kMostRows = 256;
-  constexpr int kLanes = kLanesOf<double>;
-  const int64_t rows = args.input(0).size / n;
-  const int64_t extra = args.attr(1).as_bool() ? 1 : 0;
-  const bool reverse = args.attr(2).as_bool();
-  const int64_t group = std::clamp<int64_t>(kBlock / n / 16 * 16, 16, kMostRows);
-  const auto scan_group = [&](int64_t first) HWY_ATTR {
-    alignas(64) T block[kBlock];
+// Rows that are scanned side by side, each in its own lane, through a transposed block of them.
+template <typename T>
+struct RowScan {
+  static constexpr int64_t kBlock = 4096;
+  static constexpr int64_t kMostRows = 256;
+
+  static bool Suits(const Lines& lines) { return lines.inner == 1 && lines.outer >= 8; }
+
+  int64_t group() const { return std::clamp<int64_t>(kBlock / n / 16 * 16, 16, kMostRows); }
+
+  void ToBlock(T* from, int64_t row_size, int64_t count, int64_t length, T* block) const {
+    const int64_t strides[] = {1, row_size};
+    const int64_t packed[] = {group(), 1};
+    if (length == 0) return;
+    CopyBox({reinterpret_cast<char*>(from), strides}, {reinterpret_cast<char*>(block), packed},
+            {length, count}, sizeof(T));
+  }
+
+  void FromBlock(T* block, int64_t count, int64_t length, T* to) const {
+    const int64_t packed[] = {1, group()};
+    const int64_t strides[] = {n + extra, 1};
+    CopyBox({reinterpret_cast<char*>(block), packed}, {reinterpret_cast<char*>(to), strides},
+            {count, length}, sizeof(T));
+  }
+
+  // Lines the links up with their elements. A row's first element has a link of 0.
+  void LoadLinks(int64_t first, int64_t count, int64_t start, int64_t length, T* block) const {
+    const bool has_first = reverse ? start + length == n : start == 0;
+    if (has_first) std::fill_n(block + (reverse ? length - 1 : 0) * group(), group(), 0);
+    const int64_t skipped = has_first && !reverse ? 1 : 0;
+    ToBlock(links + first * (n - 1) + start + skipped - (reverse ? 0 : 1), n - 1, count,
+            length - (has_first ? 1 : 0), block + skipped * group());
+  }
+
+  // `next(carry, element, link)` gives the new carry.
+  template <typename Next>
+  void RunGroup(int64_t first, Next next) const {
+    constexpr int kLanes = kLanesOf<double>;
+    alignas(64) T block[2 * kBlock];  // the elements, and then the links
     alignas(64) double carries[kMostRows];
-    const int64_t count = std::min(group, rows - first);
-    T* const x = args.input(0).as<T>() + first * n;
-    T* const y = args.output().as<T>() + first * (n + extra);
-    if (count < group) std::fill_n(block, std::min(kBlock, group * n), 0);
-    std::fill_n(carries, group, IdentityOf<kCombiner, double>());
-    for (int64_t done = 0; done < n; done += kBlock / group) {
-      const int64_t length = std::min(kBlock / group, n - done);
+    const int64_t width = group();
+    const int64_t count = std::min(width, rows - first);
+    if (count < width) {
+      for (T* part : {block, block + kBlock}) std::fill_n(part, std::min(kBlock, width * n), 0);
+    }
+    std::fill_n(carries, width, initial);
+    for (int64_t done = 0; done < n; done += kBlock / width) {
+      const int64_t length = std::min(kBlock / width, n - done);
       const int64_t start = reverse ? n - done - length : done;
-      const int64_t from[] = {1, n};
-      const int64_t packed[] = {group, 1};
-      CopyBox({reinterpret_cast<char*>(x + start), from}, {reinterpret_cast<char*>(block), packed},
-              {length, count}, sizeof(T));
+      ToBlock(x + first * n + start, n, count, length, block);
+      if (links != nullptr) LoadLinks(first, count, start, length, block + kBlock);
+      const int64_t step = reverse ? -width : width;
       for (int64_t i = 0; i < count; i += 2 * kLanes) {
         Simd<double> left = Simd<double>::Load(carries + i);
         Simd<double> right = Simd<double>::Load(carries + i + kLanes);
-        for (int64_t j = 0; j < length; ++j) {
-          T* const at = block + (reverse ? length - 1 - j : j) * group + i;
-          StoreNarrow(left = Combining<kCombiner>::Apply(left, LoadWide(at)), at);
-          StoreNarrow(right = Combining<kCombiner>::Apply(right, LoadWide(at + kLanes)),
-                      at + kLanes);
+        int64_t at = (reverse ? length - 1 : 0) * width + i;
+        for (int64_t j = 0; j < length; ++j, at += step) {
+          T* const own = block + at;
+          StoreNarrow(left = next(left, own, own + kBlock), own);
+          StoreNarrow(right = next(right, own + kLanes, own + kBlock + kLanes), own + kLanes);
         }
         left.Store(carries + i);
         right.Store(carries + i + kLanes);
       }
-      const int64_t unpacked[] = {1, group};
-      const int64_t to[] = {n + extra, 1};
-      CopyBox({reinterpret_cast<char*>(block), unpacked},
-              {reinterpret_cast<char*>(y + start + (reverse ? 0 : extra)), to}, {count, length},
-              sizeof(T));
+      FromBlock(block, count, length, y + first * (n + extra) + start + (reverse ? 0 : extra));
     }
-    for (int64_t i = 0; i < count * extra; ++i) {
-      y[i * (n + 1) + (reverse ? n : 0)] = IdentityOf<kCombiner, T>();
+    for (int64_t i = first; i < first + count * extra; ++i) {
+      y[i * (n + 1) + (reverse ? n : 0)] = static_cast<T>(initial);
     }
-  };
-  ShareItems(args.threads, DivideUp(rows, group), 2 * group * n,
-             [&](int64_t begin, int64_t end, int) {
-               for (; begin < end; ++begin) scan_group(begin * group);
-             });
-}
+  }
+
+  template <typename Next>
+  void Run(Threads threads, Next next) const {
+    ShareItems(threads, DivideUp(rows, group()), 2 * group() * n,
+               [&](int64_t begin, int64_t end, int) {
+                 for (; begin < end; ++begin) RunGroup(begin * group(), next);
+               });
+  }
+
+  T* x;
+  T* y;
+  int64_t rows;
+  int64_t n;
+  bool reverse;
+  double initial;
+  int64_t extra = 0;  // 1 if the results include the initial value
+  T* links = nullptr;
+};
 
 template <Combiner kCombiner, typename T>
 void Accumulate(const KernelArgs& args) {
@@ -222,9 +258,17 @@ void Accumulate(const KernelArgs& args) {
   }
   if constexpr (std::is_floating_point_v<T>) {
     const Lines lines(args.input(0), args.attr(0).as_int());
-    if (lines.inner == 1 && lines.outer >= 8 &&
-        (kCombiner == Combiner::kProd || lines.length < 32)) {
-      return ScanRowsTogether<kCombiner, T>(args, lines.length);
+    if (RowScan<T>::Suits(lines) && (kCombiner == Combiner::kProd || lines.length < 32)) {
+      const RowScan<T> scan{args.input(0).as<T>(),
+                            args.output().as<T>(),
+                            lines.outer,
+                            lines.length,
+                            args.attr(2).as_bool(),
+                            kIdentity,
+                            args.attr(1).as_bool() ? 1 : 0};
+      return scan.Run(args.threads, [](Simd<double> carry, const T* x, const T*) HWY_ATTR {
+        return Combining<kCombiner>::Apply(carry, LoadWide(x));
+      });
     }
   }
   ForEachScan<T>(args, args.attr(2).as_bool(), [&](const Scan<T>& scan, int64_t) {
@@ -249,6 +293,20 @@ absl::Status RunCumulative(const KernelArgs& args) {
 
 template <typename T>
 void Recur(const KernelArgs& args) {
+  if (const Lines lines(args.input(0), args.attr(0).as_int());
+      RowScan<T>::Suits(lines) && lines.length > 1) {
+    // Adding -0 leaves a row's first element as it is.
+    const RowScan<T> scan{args.input(0).as<T>(),
+                          args.output().as<T>(),
+                          lines.outer,
+                          lines.length,
+                          args.attr(1).as_bool(),
+                          -0.0,
+                          0,
+                          args.input(1).as<T>()};
+    return scan.Run(args.threads, [](Simd<double> carry, const T* x, const T* link)
+                                      HWY_ATTR { return LoadWide(x) + LoadWide(link) * carry; });
+  }
   ForEachScan<T>(args, args.attr(1).as_bool(), [&](const Scan<T>& scan, int64_t outer) {
     // The lines of links are shorter by one. Forwards, an element's link lies just before it.
     const int64_t inner = std::abs(scan.stride);

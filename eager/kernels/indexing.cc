@@ -205,15 +205,15 @@ class Mover {
   Loop slice_;
 };
 
-// Gives how many elements it took before an index that is negative or out of range. The loads are
-// scalar, because gather instructions are no faster.
-template <typename U>
-int64_t TakePlain(const U* table, uint64_t dim, const int64_t* indices, U* out, int64_t count) {
+// Gives how many elements it moved before an index that is negative or out of range. The accesses
+// are scalar, because gather instructions are no faster.
+template <Action kAction, typename T>
+int64_t MovePlain(T* table, uint64_t dim, const int64_t* indices, T* selection, int64_t count) {
 #pragma GCC unroll 4
   for (int64_t i = 0; i < count; ++i) {
     const auto index = static_cast<uint64_t>(indices[i]);
     if (index >= dim) return i;
-    out[i] = table[index];
+    MoveElement<kAction>(table[index], selection[i]);
   }
   return count;
 }
@@ -230,11 +230,11 @@ absl::Status TakeElements(const KernelArgs& args, bool shares_indices) {
                      out = args.output().as<U>()](int64_t at, int64_t end) {
     int64_t column = at % inner;
     for (int64_t outer = at / block; at < end; ++outer) {
-      const U* const table = x + outer * dim * inner;
+      U* const table = x + outer * dim * inner;
       const int64_t* next = indices + (at - outer * shared);
       const int64_t stop = std::min(end, (outer + 1) * block);
       if (inner == 1 && block >= 8) {
-        const int64_t taken = TakePlain(table, dim, next, out + at, stop - at);
+        const int64_t taken = MovePlain<kRead>(table, dim, next, out + at, stop - at);
         at += taken;
         next += taken;
       }
@@ -307,7 +307,9 @@ absl::Status AddAlongAxis(const KernelArgs& args) {
     for (; outer < end; ++outer) {
       T* const table = out + outer * dim * inner;
       std::fill_n(table, dim * inner, 0);
-      for (int64_t at = outer * block, column = 0; at < (outer + 1) * block; ++at) {
+      int64_t at = outer * block;
+      if (inner == 1) at += MovePlain<kAdd>(table, dim, indices + at, g + at, block);
+      for (int64_t column = 0; at < (outer + 1) * block; ++at) {
         const uint64_t index = Resolved(indices[at], dim);
         if (index >= static_cast<uint64_t>(dim)) return IndexError(indices[at], dim);
         table[index * inner + column] += g[at];

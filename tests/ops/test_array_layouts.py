@@ -92,6 +92,9 @@ def test_products_along_rows_are_taken_in_order(shape):
         options = {"axis": 1, "reverse": reverse, "include_initial": include_initial}
         expected = sequences.cumulative(np.cumulative_prod)(x, **options)
         assert_array_equal(run("CumProd", x, **options), expected)
+        links = x[:, 1:] - 1
+        expected = sequences.recurrence(x, links, 1, reverse)
+        assert_array_equal(run("LinearRecurrence", x, links, axis=1, reverse=reverse), expected)
 
 
 def test_elementwise_ops_on_transposed_inputs():
