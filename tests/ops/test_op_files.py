@@ -10,7 +10,7 @@ from harness.compare import assert_close, same_bits
 from harness.handles import UNKNOWN
 from harness.random_program import Draft
 
-each_small_case = pytest.mark.each_op(wanted=lambda case: isinstance(case, Case) and not case.timed)
+each_small_case = pytest.mark.each_op(wanted=lambda case: isinstance(case, Case) and not case.large)
 
 
 @each_small_case
@@ -29,7 +29,7 @@ def test_mlir_text_loses_nothing(runs, report):
 @pytest.mark.each_op(
     wanted=lambda case: (
         isinstance(case, Case)
-        and not case.timed
+        and not case.large
         and case.op not in frozen.RANDOM_OPS | frozen.WRITING_OPS
     )
 )

@@ -22,7 +22,7 @@ CASES = catalogue.by_op(
     catalogue.family_names(),
     lambda case: (
         isinstance(case, Case)
-        and not case.timed
+        and not case.large
         and case.op not in frozen.RANDOM_OPS | frozen.WRITING_OPS
     ),
 )
