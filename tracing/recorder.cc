@@ -1,5 +1,6 @@
 #include "tracing/recorder.h"
 
+#include <algorithm>
 #include <limits>
 
 #include "core/registry.h"
@@ -58,6 +59,14 @@ void Recorder::Record(const Op& op, const TensorRef* results) {
     Survives(Unimplemented(
         "a host call with results cannot be undone, so it cannot share a trace with a branch on a "
         "tensor's value, or come before the end of a scope."));
+    return;
+  }
+  const auto varies = [&](const Attr& attr) {
+    return attr.kind() == AttrKind::kTensor && !attr.is_list() &&
+           symbols_.contains(attr.as_tensor().id());
+  };
+  if (std::ranges::any_of(op.attrs, varies)) {
+    Survives(Blame(op, Unimplemented("an attribute is a tensor that differs from call to call")));
     return;
   }
   const TensorPointers inputs = Symbols(op.inputs);

@@ -10,7 +10,8 @@ constexpr auto kRelaxed = std::memory_order_relaxed;
 constexpr size_t kLogLines = 32;
 // A saturated cache waits this many times as long as it last worked before it records again.
 constexpr int kPatience = 50;
-// After this many misses in a row it starts to skip look-ups, up to so many at a time.
+// After this many misses in a row it starts to skip look-ups, up to so many at a time for a
+// key with few traces.
 constexpr uint32_t kMissesBeforeSkipping = 8;
 constexpr uint32_t kMostSkips = 256;
 
@@ -70,7 +71,10 @@ bool TraceCache::BeginRecording(const Signature& key, uint64_t serial, std::stri
       const uint32_t misses = std::min(misses_in_a_row_.load(kRelaxed) + 1, kMostSkips);
       misses_in_a_row_.store(misses, kRelaxed);
       if (misses >= kMissesBeforeSkipping) {
-        calls_to_skip_.store(std::min(4 * misses, kMostSkips), kRelaxed);
+        // A look-up costs more for a key that has many traces, each with guards to check.
+        const auto has_key = [&](const Ref<Trace>& trace) { return trace->signature == key; };
+        const uint32_t cost = 1 + std::ranges::count_if(traces_, has_key) / 4;
+        calls_to_skip_.store(cost * std::min(4 * misses, kMostSkips), kRelaxed);
       }
       return false;
     }

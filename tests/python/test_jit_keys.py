@@ -153,6 +153,12 @@ def test_one_tensor_passed_twice_is_not_confused_with_two():
         assert (difference.item(), is_same) == (x.item() - y.item(), x is y)
 
 
+def test_one_list_passed_twice_is_not_confused_with_two():
+    a, b = [1], [1]
+    f = tl.jit(lambda x, y: x is y, fullgraph=True)
+    assert [f(a, a), f(a, b), f(b, b), f(b, a)] == [True, False, True, False]
+
+
 def test_many_tensors_with_repeats():
     f = tl.jit(lambda xs: tl.concat(xs))
     xs = [vector(i) for i in range(40)]

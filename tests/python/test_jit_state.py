@@ -105,6 +105,11 @@ READS = [
     ("E = enum.Enum('E', 'A B C'); mode = E.B", "2 if mode is E.B else 3", "mode = E.C"),
     ("E = enum.Enum('E', 'A B C'); mode = E.B", "mode.value", "mode = E.C"),
     ("a = [2]", "a[-1]", "a.append(3)"),
+    ("a, b = [1], [1]", "2 + (a is b)", "b = a"),
+    ("class D(dict): __getattr__ = dict.__getitem__\nd = D(k=2)", "d.k", "d['k'] = 3"),
+    ("k = 2\ndef helper(): pass", "helper.__globals__['k']", "k = 3"),
+    ("error = ValueError(2)", "error.args[0]", "error.args = (3,)"),
+    ("class C: k = functools.cached_property(lambda _: 2)\no = C(); o.k", "o.k", "o.k = 3"),
     ("a = [1, 1]", "sum(a)", "a[1] = 2"),
     ("a = b = [2]", "a[0] + b[0] - 2", "b = [3]"),
     ("d = {'a': {'k': [2]}}", "d['a']['k'][0]", "d['a']['k'][0] = 3"),
@@ -168,6 +173,15 @@ def test_replacing_a_captured_tensor_does_not_retrace(setup, expression, change)
     assert f.trace_count == 1
 
 
+def test_stores_that_the_interpreter_has_specialised_are_seen():
+    setup = "o = Box(); o.k = k = Box.c = 0\ndef put(value):\n global k; o.k = k = Box.c = value"
+    namespace = program(setup, "return x * 0 + o.k + 10 * k + 100 * o.c")
+    f = tl.jit(namespace["f"], fullgraph=True)
+    for i in range(200):
+        namespace["put"](i % 2)
+        assert f(vector(1)).item() == 111 * (i % 2)
+
+
 def test_a_captured_tensor_that_was_also_an_argument():
     w = vector(2)
     f = tl.jit(lambda x: x * 10 + w)
@@ -215,6 +229,7 @@ BREAKS = [
     ("log = []", "log.append(1); return x * len(log)", "changes log"),
     ("log = []; note = log.append", "note(1); return x", "changes note"),
     ("a = np.zeros(1, 'float32')", "np.add(a, 1, out=a); return x * a", "changes a"),
+    ("", "logging.getLogger('quiet').debug('step'); return x", "cannot be guarded"),
     ("", "return lambda: x", "returns a new function"),
 ]
 
@@ -243,6 +258,20 @@ def test_a_break_names_its_line_and_spares_other_keys():
         f(vector(1))
     assert_close([f(vector(1, 2)), f(vector(3, 4))], [[2, 3], [4, 5]])
     assert f.trace_count == 1
+
+
+def test_making_a_constant_of_an_input_breaks():
+    f = tl.jit(lambda x: tl.ops.constant(x + 1))
+    with pytest.warns(tl.TraceWarning, match="Const"):
+        assert_close([f(vector(1)), f(vector(2))], [[2], [3]])
+
+
+def test_a_trace_does_not_share_the_memory_of_an_array():
+    first = np.ones(100, "float32")
+    f = tl.jit(lambda array: tl.from_dlpack(array).sum(), fullgraph=True)
+    assert f(first) == f(first) == 100
+    first[:] = 0
+    assert f(np.ones(100, "float32")) == 100
 
 
 def test_changing_an_argument_breaks():

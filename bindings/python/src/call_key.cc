@@ -160,8 +160,8 @@ bool KeyWriter::AddMethod(const Ancestor& self) {
     Add(PyMethod_GET_SELF(self.node), &self);
     return true;
   }
-  const bool is_builtin = PyCFunction_Check(self.node);
-  if (!is_builtin && !Py_IS_TYPE(self.node, &_PyMethodWrapper_Type)) return false;
+  static const PyTypeObject* const bound_slot_type = Py_TYPE(nb::none().attr("__repr__").ptr());
+  if (!PyCFunction_Check(self.node) && Py_TYPE(self.node) != bound_slot_type) return false;
   const nb::object object = nb::handle(self.node).attr("__self__");
   if (object.is_none() || PyModule_Check(object.ptr())) return false;
   Check(tl_trace_call_add_group(call_, kNativeMethod, 2));

@@ -10,10 +10,10 @@ namespace {
 // The value of an item, an attribute or a cell that is not there.
 PyObject* missing = nullptr;
 
-// Changes whenever the dict does, and is never the same for two dicts; or 0, where CPython no
-// longer keeps one.
+// Changes whenever the dict does, and is never the same for two dicts; or is 0. From Python 3.13
+// on, assigning to an attribute no longer changes the version of the instance's dict.
 uint64_t VersionOf([[maybe_unused]] PyObject* dict) {
-#if PY_VERSION_HEX < 0x030E0000
+#if PY_VERSION_HEX < 0x030D0000
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
   return reinterpret_cast<PyDictObject*>(dict)->ma_version_tag;
@@ -36,6 +36,15 @@ bool SameValue(PyObject* a, PyObject* b) {
     return std::equal(items, items + Py_SIZE(a), others, others + Py_SIZE(b), SameValue);
   }
   return !IsTensor(a) && nb::handle(a).equal(nb::handle(b));
+}
+
+[[gnu::noinline]] bool AreDistinct(PyObject* numbers, const Registers& registers) {
+  Buffer<PyObject*, 64> values;
+  for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(numbers); ++i) {
+    values.push_back(registers[PyLong_AsSize_t(PyTuple_GET_ITEM(numbers, i))]);
+  }
+  std::ranges::sort(values);
+  return std::ranges::adjacent_find(values) == values.end();
 }
 
 size_t RegisterNumber(nb::handle number, size_t limit) {
@@ -64,6 +73,9 @@ Guards::Guards(const nb::tuple& steps, size_t num_arguments) {
     const auto load = nb::cast<Load>(step[0]);
     const auto test = nb::cast<Test>(step[3]);
     if (test == Test::kIsRegister) RegisterNumber(step[4], limit);
+    if (test == Test::kIsDistinct) {
+      for (const nb::handle number : nb::cast<nb::tuple>(step[4])) RegisterNumber(number, limit);
+    }
     const uint32_t source = load == Load::kConstant ? 0 : RegisterNumber(step[1], limit);
     guards_.push_back(
         {load, test, source, step[2].ptr(), step[4].ptr(), NumberIn(step[2]), NumberIn(step[4])});
@@ -129,6 +141,8 @@ inline bool Guards::Holds(const Guard& guard, PyObject* value, const Registers& 
              value == reinterpret_cast<PyWeakReference*>(guard.expected)->wr_object;
     case Test::kIsRegister:
       return value == registers[guard.expected_number];
+    case Test::kIsDistinct:
+      return AreDistinct(guard.expected, registers);
     case Test::kEquals:
       return value == guard.expected || SameValue(value, guard.expected);
     case Test::kHasType:
@@ -211,6 +225,7 @@ void BindGuards(nb::module_& module) {
       .value("IS", Test::kIs)
       .value("IS_REFERENT", Test::kIsReferent)
       .value("IS_REGISTER", Test::kIsRegister)
+      .value("IS_DISTINCT", Test::kIsDistinct)
       .value("EQUALS", Test::kEquals)
       .value("HAS_TYPE", Test::kHasType)
       .value("HAS_LENGTH", Test::kHasLength)

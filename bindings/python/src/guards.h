@@ -55,6 +55,7 @@ enum class Test : uint8_t {
   kIs,
   kIsReferent,
   kIsRegister,
+  kIsDistinct,  // as are all those of a tuple of registers
   kEquals,
   kHasType,
   kHasLength,

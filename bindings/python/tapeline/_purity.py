@@ -1,6 +1,7 @@
 """What is known of code that a recording cannot see into, or need not."""
 
 import enum
+import functools
 import re
 import types
 from typing import Any
@@ -59,7 +60,6 @@ _STATELESS = (
     np.dtype,
     np.ufunc,
     re.Pattern,
-    BaseException,
     types.CodeType,
     types.GenericAlias,
     types.UnionType,
@@ -123,8 +123,9 @@ def hides_state(value: object) -> bool:
 
 
 def is_inert(value: object) -> bool:
-    """Whether the object is one of a trusted package's that stands for a type or a constant."""
-    return isinstance(value, DType | np.finfo | np.iinfo) or type(value).__module__ == "typing"
+    """Whether the object is one of a trusted package's, whose attributes need no guards."""
+    inert = DType | np.finfo | np.iinfo | _native.OpCaller | functools.cached_property
+    return isinstance(value, inert) or type(value).__module__ == "typing"
 
 
 def is_plain_callable(value: object) -> bool:

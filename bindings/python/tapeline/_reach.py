@@ -36,9 +36,19 @@ _HOLDERS: dict[type, tuple[str, ...]] = {
     slice: ("start", "stop", "step"),
     collections.defaultdict: ("default_factory",),
     collections.deque: ("maxlen",),
+    functools.cached_property: ("func",),
+    BaseException: ("args",),
     types.SimpleNamespace: (),
 }
-_INTERCEPTORS = ("__getattr__", "__getattribute__", "__setattr__", "__delattr__")
+_INTERCEPTORS = {"__getattr__", "__getattribute__", "__setattr__", "__delattr__"}
+_FUNCTION_FIELDS = {
+    "__name__",
+    "__doc__",
+    "__defaults__",
+    "__kwdefaults__",
+    "__globals__",
+    "__closure__",
+}
 
 
 def _array_summary(array: Any) -> tuple[Any, ...]:
@@ -172,6 +182,8 @@ class Reach:
             _class_item(kind, name) is not MISSING or hasattr(kind, "__getattr__")
         ):
             return True
+        if kind is types.FunctionType and name in _FUNCTION_FIELDS:
+            return True
         has_dict = kind is not value and kind.__dictoffset__ != 0
         return has_dict and name in _native.load(Load.INSTANCE_DICT, value, None)
 
@@ -211,6 +223,8 @@ class Reach:
             found = self._load(slot, Load.CLASS_ITEM, name, label)
             return self._unless_descriptor(found)
         kind = type(value)
+        if kind is types.FunctionType and name in _FUNCTION_FIELDS:
+            return self._load(slot, Load.ATTRIBUTE, name, label)
         if isinstance(value, types.ModuleType) and name not in vars(value):
             getattr(value, name, None)  # it may be loaded on first use
         elif _native.is_python_class(kind) and not _is_user_class(kind):
@@ -223,7 +237,10 @@ class Reach:
         inherited = _class_item(kind, name)
         if not _is_user_class(kind):
             return own if inherited is MISSING else None
-        if any(isinstance(_class_item(kind, hook), types.FunctionType) for hook in _INTERCEPTORS):
+        if any(
+            not _INTERCEPTORS.isdisjoint(vars(base))
+            for base in filter(_is_user_class, kind.__mro__)
+        ):
             self.escape(slot)
         if isinstance(inherited, types.MemberDescriptorType):
             return self._load(slot, Load.ATTRIBUTE, name, label)
@@ -270,7 +287,7 @@ class Reach:
 
     def _escape_instance(self, slot: Slot) -> None:
         self.escape_class_of(slot)
-        if isinstance(slot.value, _native.OpCaller) or _purity.is_inert(slot.value):
+        if _purity.is_inert(slot.value):
             return
         if _has_hidden_readers(slot.value):
             self._open(slot)
@@ -366,13 +383,13 @@ class Reach:
 
     def _escape_native(self, slot: Slot) -> None:
         value = slot.value
-        if isinstance(value, Iterator):
+        if issubclass(type(value), Iterator):
             raise Break(
                 f"it uses the iterator {slot.label}. Advance it outside, and pass the item."
             )
         if not callable(value) or not _purity.is_plain_callable(value):
             kind = type(value).__name__
-            raise Break(f"it uses {slot.label}, a {kind}, whose state cannot be guarded.")
+            raise Break(f"it uses {slot.label}, of type {kind}, whose state cannot be guarded.")
         owner = getattr(value, "__self__", None)
         if owner is None or isinstance(owner, types.ModuleType):
             self._require_pure(slot)

@@ -21,12 +21,8 @@ MAX_GUARDS = 20_000
 _PLAIN = (int, float, str, bytes)
 _SINGLETONS = (None, True, False, ..., MISSING)
 # Only the contents of these matter, so an equal one may take the place of another.
-_BY_CONTENT = (list, tuple, dict, set, frozenset, collections.deque, bytearray, slice, range) + (
-    complex,
-    np.ndarray,
-    np.generic,
-    types.MethodType,
-)
+_MUTABLE = (list, dict, set, collections.deque, bytearray, np.ndarray)
+_BY_CONTENT = (*_MUTABLE, tuple, frozenset, slice, range, complex, np.generic, types.MethodType)
 
 
 class Break(Exception):
@@ -55,6 +51,12 @@ class Slot:
 
 def is_plain(value: object) -> bool:
     return type(value) in _PLAIN or any(value is singleton for singleton in _SINGLETONS)
+
+
+def _is_mutable_container(value: object) -> bool:
+    return not isinstance(value, tuple) and (
+        isinstance(value, _MUTABLE) or _native.children(value) is not None
+    )
 
 
 def _test_for(value: Any) -> tuple[Test, Any]:
@@ -88,7 +90,7 @@ class Snapshot:
         if is_plain(node):
             return slot
         earlier = self.known.setdefault(id(node), slot)
-        if earlier is not slot and _native.is_left_to_guards(node):
+        if earlier is not slot and _is_mutable_container(node):
             self.add(
                 Guard(Load.SOURCE, register, None, Test.IS_REGISTER, earlier.register), node, label
             )
@@ -142,6 +144,22 @@ class Snapshot:
         self.add(
             Guard(Load.APPLY, slot.register, summarise, Test.EQUALS, summary), summary, slot.label
         )
+
+    def require_distinct(self) -> None:
+        """Containers are tested one by one, which would let two of them become one."""
+        groups = collections.defaultdict(list)
+        for slot in filter(self._is_replaceable, self.known.values()):
+            groups[type(slot.value)].append(slot)
+        for first, *others in groups.values():
+            if others:
+                registers = tuple(slot.register for slot in (first, *others))
+                guard = Guard(Load.SOURCE, first.register, None, Test.IS_DISTINCT, registers)
+                self.add(guard, first.value, f"a {type(first.value).__name__} like {first.label}")
+
+    def _is_replaceable(self, slot: Slot) -> bool:
+        index = slot.register - self._num_arguments
+        is_namespace = index >= 0 and self.guards[index].load in (Load.CONSTANT, Load.INSTANCE_DICT)
+        return not is_namespace and _is_mutable_container(slot.value)
 
     def first_change(self, nodes: list[Any]) -> Slot | None:
         """What is no longer as it was, if anything."""

@@ -43,6 +43,8 @@ class Plan(NamedTuple):
 
     def describe_miss(self, index: int, found: object) -> str:
         guard, label = self.guards[index], self.labels[index]
+        if guard.test in (Test.IS_REGISTER, Test.IS_DISTINCT):
+            return f"whether {label} is the same object as another changed. Keep that as it is."
         if guard.load is Load.APPLY or guard.test is Test.HAS_LENGTH:
             return f"the contents of {label} changed. Keep data that changes in a tensor."
         if guard.test in (Test.EQUALS, Test.IS) and is_plain(guard.expected):
@@ -150,10 +152,14 @@ class _Watch:
     def _line_tracer(self, first_frame: types.FrameType) -> _TraceFunction:
         code = first_frame.f_code
         unseen = dict(_bytecode.scan(code))
+        # A line of the standard library would not tell users what to change.
+        module = str(first_frame.f_globals.get("__name__")).partition(".")[0]
+        is_users = module not in sys.stdlib_module_names
 
         def note(frame: types.FrameType, line: int | None) -> None:
             with self._breaking():
-                self._snapshot.where = f"{code.co_filename}:{line or frame.f_lineno}"
+                if is_users:
+                    self._snapshot.where = f"{code.co_filename}:{line or frame.f_lineno}"
                 for access in unseen.pop(line, ()):
                     self._reach.access(access, code, frame)
 
@@ -224,6 +230,7 @@ class _Watch:
                 snapshot.where = self._home
                 self._require_no_change()
                 self._callbacks.require_no_change()
+                snapshot.require_distinct()
                 rebuilt = ResultPlan(
                     result, snapshot.known, len(self._nodes) + len(snapshot.guards)
                 )
