@@ -2,6 +2,7 @@
 
 import sys
 
+import ml_dtypes
 import numpy as np
 import pytest
 import tapeline as tl
@@ -129,3 +130,4 @@ def test_bfloat16_reaches_numpy_as_float32():
     x = tl.asarray([1.5, 257], dtype=tl.bfloat16)
     np.testing.assert_array_equal(np.asarray(x), np.array([1.5, 256], "float32"), strict=True)
     assert tl.from_dlpack(x.__dlpack__()).dtype is tl.bfloat16
+    assert repr(tl.asarray(np.array([1.5, 257], ml_dtypes.bfloat16))) == repr(x)

@@ -74,6 +74,18 @@ def test_a_callback_has_only_the_gradient_that_it_is_given(compiled):
         assert_close([y, *tape.gradient(y, [x, w])], [2 * np.exp(x.item())] * 2 + [0])
 
 
+def test_a_callback_has_its_own_tapes_and_no_grad(compiled):
+    def partly_frozen(x):
+        with tl.no_grad():
+            frozen = x * x
+        return frozen * x
+
+    slope = tl.grad(partly_frozen)
+    f = compiled(lambda x: tl.host_call(slope, x, result=x))
+    with tl.no_grad():
+        assert_close([f(tl.asarray(x)) for x in (1.0, 2.0, 3.0)], [1, 4, 9])
+
+
 def test_an_exception_reaches_the_caller_and_earlier_effects_happen_once(compiled):
     calls, log = tl.Variable(0), []
 

@@ -199,6 +199,21 @@ def test_an_error_is_also_the_builtin(action, builtin, code, words):
     assert pickle.loads(pickle.dumps(caught.value)).code is tl.Code[code]
 
 
+def test_generic_code_finds_the_namespace_and_what_it_supports():
+    xp = vector(1).__array_namespace__(api_version="2023.12")
+    info = xp.__array_namespace_info__()
+    assert list(info.dtypes(kind=("bool", "signed integer"))) == [
+        "bool",
+        "int8",
+        "int16",
+        "int32",
+        "int64",
+    ]
+    assert xp.zeros(1, device=info.default_device()).dtype is info.default_dtypes()["real floating"]
+    assert xp.zeros((1,) * info.capabilities()["max dimensions"]).size == 1
+    assert (xp.can_cast(xp.uint8, xp.int16), xp.can_cast(xp.int16, xp.uint8)) == (True, False)
+
+
 def test_ops_have_signatures_and_docs():
     assert str(inspect.signature(tl.nn.softmax)) == "(x, axis=-1)"
     assert "sine" in pydoc.render_doc(tl.sin)

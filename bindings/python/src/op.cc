@@ -336,6 +336,12 @@ void BindOps(nb::module_& module) {
   AddType(module, {"tapeline._native.OpCaller", sizeof(OpObject), 0,
                    Py_TPFLAGS_BASETYPE | Py_TPFLAGS_HAVE_VECTORCALL, slots});
 
+  // A constant, whatever the current context.
+  module.def("from_scalar", [](nb::handle scalar) {
+    Operands operands(eager_context);
+    operands.Add(scalar.ptr(), true);
+    return ShareTensor(operands.Convert(operands.CommonDType())[0]);
+  });
   module.def("promoted", [](const nb::args& values) {
     Operands operands(CurrentContext());
     for (const nb::handle value : values) operands.Add(value.ptr(), true);

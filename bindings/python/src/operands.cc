@@ -68,7 +68,8 @@ tl_dtype Operands::CommonDType() {
     if (handles_[i] || ScalarKind(object)) continue;
     // The floats in a list adopt the tensors' dtype, as a single float would.
     const nb::handle hint = promoted && IsFloat(common) ? DTypeObject(common) : Py_None;
-    const nb::object tensor = Imported("_conversion", "as_operand")(nb::handle(object), hint);
+    static const nb::handle as_operand = Imported("_conversion", "as_operand").release();
+    const nb::object tensor = as_operand(nb::handle(object), hint);
     handles_[i] = Own(tl_tensor_retain(RequireTensor(tensor)));
     if (promoted) common = Promote(common, tl_tensor_dtype(handles_[i]));
   }

@@ -1,4 +1,4 @@
-// The operators of tensors and variables, and indexing by integers and slices.
+// The operators of tensors and variables, and the common kinds of index.
 #include "bindings/python/src/op.h"
 #include "bindings/python/src/operands.h"
 #include "bindings/python/src/scope.h"
@@ -77,49 +77,99 @@ PyObject* AssignPower(PyObject* variable, PyObject* operand, PyObject*) {
   return Assign<"Pow">(variable, operand);
 }
 
-// Indexes a tensor of known shape by Python integers and slices of them. Gives null for any other
-// index, and for one with a mistake in it.
-nb::object SliceSimply(tl_tensor* tensor, PyObject* const* items, Py_ssize_t count) {
-  const int32_t rank = tl_tensor_rank(tensor);
-  if (tl_tensor_size(tensor) < 0 || count > rank) return {};
-  const int64_t* dims = tl_tensor_dims(tensor);
-  int64_t begin[TL_MAX_RANK], end[TL_MAX_RANK], step[TL_MAX_RANK], kept[TL_MAX_RANK];
-  int32_t num_kept = 0;
-  for (int32_t axis = 0; axis < rank; ++axis) {
-    Py_ssize_t first = 0, last = dims[axis], stride = 1;
-    PyObject* const item = axis < count ? items[axis] : nullptr;
-    if (item && PyLong_CheckExact(item)) {
-      first = PyNumber_AsSsize_t(item, nullptr);
-      if (first < -dims[axis] || first >= dims[axis]) return {};
-      if (first < 0) first += dims[axis];
-      last = first + 1;
-    } else {
-      if (item && !PySlice_Check(item)) return {};
-      if (item && PySlice_Unpack(item, &first, &last, &stride) < 0) throw nb::python_error();
-      kept[num_kept++] = PySlice_AdjustIndices(dims[axis], &first, &last, stride);
-      if (kept[num_kept - 1] == 0) first = last = 0;
-      if (last < 0) last = -dims[axis] - 1;  // past the start, not counted from the end
+// An index of Python integers, slices, None and an ellipsis, for a tensor of known shape.
+class BasicIndex {
+ public:
+  explicit BasicIndex(tl_tensor* tensor)
+      : tensor_(tensor), dims_(tl_tensor_dims(tensor)), rank_(tl_tensor_rank(tensor)) {}
+
+  // Gives null for any other index, and for one with a mistake in it.
+  nb::object Apply(PyObject* const* items, Py_ssize_t count) {
+    const Py_ssize_t ellipses = std::count(items, items + count, Py_Ellipsis);
+    const Py_ssize_t spare = rank_ - (count - ellipses - std::count(items, items + count, Py_None));
+    if (tl_tensor_size(tensor_) < 0 || ellipses > 1 || spare < 0) return {};
+    for (Py_ssize_t i = 0; i < count; ++i) {
+      if (items[i] == Py_Ellipsis) {
+        KeepWhole(spare);
+      } else if (!Add(items[i])) {
+        return {};
+      }
     }
-    begin[axis] = first;
-    end[axis] = last;
-    step[axis] = stride;
+    KeepWhole(rank_ - axis_);
+
+    tl_context* const context = CurrentContext();
+    nb::object sliced = MakeTensor([&](auto out) {
+      return tl_slice(context, tensor_, begin_, rank_, end_, rank_, step_, rank_, out);
+    });
+    if (!changes_rank_) return sliced;
+    return MakeTensor([&](auto out) {
+      return tl_reshape(context, HandleOf(sliced.ptr()), shape_.data(), shape_.size(), out);
+    });
   }
-  tl_context* const context = CurrentContext();
-  nb::object sliced = MakeTensor(
-      [&](auto out) { return tl_slice(context, tensor, begin, rank, end, rank, step, rank, out); });
-  if (num_kept == rank) return sliced;
-  return MakeTensor(
-      [&](auto out) { return tl_reshape(context, HandleOf(sliced.ptr()), kept, num_kept, out); });
+
+ private:
+  bool Add(PyObject* item) {
+    changes_rank_ |= !PySlice_Check(item);
+    if (item == Py_None) {
+      shape_.push_back(1);
+      return true;
+    }
+    const int64_t dim = dims_[axis_];
+    if (PyLong_CheckExact(item)) {
+      const Py_ssize_t index = PyNumber_AsSsize_t(item, nullptr);
+      if (index < -dim || index >= dim) return false;
+      Cut(index, index == -1 ? dim : index + 1, 1);
+      return true;
+    }
+    if (!PySlice_Check(item)) return false;
+    Py_ssize_t first = 0, last = 0, step = 0;
+    if (PySlice_Unpack(item, &first, &last, &step) < 0) throw nb::python_error();
+    const Py_ssize_t length = PySlice_AdjustIndices(dim, &first, &last, step);
+    shape_.push_back(length);
+    if (length == 0) first = last = 0;
+    Cut(first, last < 0 ? -dim - 1 : last, step);  // past the start, not counted from the end
+    return true;
+  }
+
+  void KeepWhole(Py_ssize_t axes) {
+    for (; axes > 0; --axes) {
+      shape_.push_back(dims_[axis_]);
+      Cut(0, dims_[axis_], 1);
+    }
+  }
+
+  void Cut(int64_t begin, int64_t end, int64_t step) {
+    begin_[axis_] = begin;
+    end_[axis_] = end;
+    step_[axis_++] = step;
+  }
+
+  tl_tensor* tensor_;
+  const int64_t* dims_;
+  int32_t rank_;
+  int32_t axis_ = 0;
+  int64_t begin_[TL_MAX_RANK], end_[TL_MAX_RANK], step_[TL_MAX_RANK];
+  Buffer<int64_t, TL_MAX_RANK> shape_;
+  bool changes_rank_ = false;
+};
+
+bool IsIntegerTensor(PyObject* value) {
+  const tl_dtype dtype = IsTensor(value) ? tl_tensor_dtype(HandleOf(value)) : TL_BOOL;
+  return dtype != TL_BOOL && !IsFloat(dtype);
 }
 
 }  // namespace
 
 PyObject* Subscript(PyObject* tensor, PyObject* index) {
   return Slot([&] {
+    if (IsIntegerTensor(index) && tl_tensor_rank(HandleOf(tensor)) > 0) {
+      PyObject* const args[] = {tensor, index};
+      return op_of<"Gather">(args, 2);
+    }
     const bool is_tuple = PyTuple_CheckExact(index);
-    nb::object result =
-        SliceSimply(HandleOf(tensor), is_tuple ? PySequence_Fast_ITEMS(index) : &index,
-                    is_tuple ? PyTuple_GET_SIZE(index) : 1);
+    nb::object result = BasicIndex(HandleOf(tensor))
+                            .Apply(is_tuple ? PySequence_Fast_ITEMS(index) : &index,
+                                   is_tuple ? PyTuple_GET_SIZE(index) : 1);
     if (result) return result;
     static const nb::handle get_item = Imported("_indexing", "get_item").release();
     return get_item(nb::handle(tensor), nb::handle(index));

@@ -26,6 +26,7 @@ from tapeline._function import *
 from tapeline._gradients import *
 from tapeline._hooks import *
 from tapeline._host import *
+from tapeline._inspection import *
 from tapeline._jit import *
 from tapeline._manipulation import *
 from tapeline._native import Tensor as Tensor

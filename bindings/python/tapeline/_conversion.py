@@ -18,6 +18,8 @@ __all__ = ["asarray", "astype", "from_dlpack", "is_tensor"]
 
 DEVICE = "cpu"
 DLPACK_DEVICE = (1, 0)
+# NumPy takes microseconds to work out a dtype's name.
+_BY_NUMPY_DTYPE = {d.dtype: d for d in _dtypes.BY_NAME.values() if d is not _dtypes.bfloat16}
 
 
 def is_tensor(x: object, /) -> TypeGuard[Tensor]:
@@ -102,6 +104,10 @@ def _stacked(values: Any, dtype: DType | None) -> Tensor:
 
 
 def _from_host(obj: Any, dtype: DType | None, float_dtype: DType) -> Tensor:
+    if type(obj) is np.ndarray:
+        return _from_array(obj, dtype)
+    if dtype is None and type(obj) in (bool, int, float):
+        return _native.from_scalar(obj)
     kinds = _kinds_of_items(obj)
     if Tensor in kinds or Variable in kinds:
         return _stacked(obj, dtype)
@@ -122,9 +128,15 @@ def _from_host(obj: Any, dtype: DType | None, float_dtype: DType) -> Tensor:
         raise InvalidArgumentError(str(error)) from None
     if dtype is None and is_python and array.dtype.kind == "f":
         dtype = float_dtype
-    own = as_dtype(array.dtype)
-    flat = np.ascontiguousarray(array, array.dtype.newbyteorder("=")).reshape(-1)
-    return _native.from_bytes(flat.view(np.uint8), own, array.shape, dtype or own)
+    return _from_array(array, dtype)
+
+
+def _from_array(array: np.ndarray[Any, Any], dtype: DType | None) -> Tensor:
+    own = _BY_NUMPY_DTYPE.get(array.dtype)
+    if own is None:  # another byte order, or another package's bfloat16
+        own = as_dtype(array.dtype)
+        array = array.astype(array.dtype.newbyteorder("=")).view(f"u{own.itemsize}")
+    return _native.from_bytes(np.ascontiguousarray(array), own, array.shape, dtype or own)
 
 
 def astype(
@@ -140,7 +152,8 @@ def astype(
 def from_dlpack(x: Any, /, *, device: str | None = None, copy: bool | None = None) -> Tensor:
     """A tensor that shares the memory of another library's array, which must then not change."""
     check_device(device)
-    if isinstance(x, Tensor):
+    # A trace keeps the tensor, and its guards would not see a change to the memory.
+    if isinstance(x, Tensor) or (isinstance(x, np.ndarray) and _native.is_recording()):
         return asarray(x)
     if hasattr(x, "__dlpack__"):
         try:
