@@ -62,6 +62,7 @@ absl::StatusOr<TensorRef> ReadElements(Header header, absl::string_view bytes) {
   const auto dtype = static_cast<DType>(index);
   if (header.is_column_major) std::ranges::reverse(header.dims);
   absl::StatusOr<TensorRef> stored = TensorFromBytes(dtype, header.dims, bytes);
+  if (absl::IsResourceExhausted(stored.status())) return stored;
   if (!stored.ok()) return InvalidArgument("it is cut off or damaged: ", stored.status().message());
   if (header.descr.front() == '>') {
     char* element = (*stored)->view().as<char>();

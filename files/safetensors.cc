@@ -2,25 +2,23 @@
 
 #include <algorithm>
 #include <cstring>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <tuple>
 #include <vector>
 
-#include "absl/strings/escaping.h"
+#include "absl/strings/str_join.h"
 #include "files/elements.h"
 #include "files/kinds.h"
+#include "files/safetensors_header.h"
 
 namespace tapeline {
 namespace {
 
-using Json = nlohmann::json;
-
 constexpr char kMetadata[] = "__metadata__";
 // The format's own limit.
 constexpr uint64_t kMaxHeaderBytes = 100'000'000;
-// The header, a tensor's entry, and its shape.
-constexpr int kMaxDepth = 3;
-constexpr std::string_view kNames[kDTypeSlots] = {
+constexpr absl::string_view kNames[kDTypeSlots] = {
     "", "BOOL", "I8", "I16", "I32", "I64", "U8", "U16", "U32", "U64", "F16", "BF16", "F32", "F64"};
 
 struct Entry {
@@ -31,53 +29,37 @@ struct Entry {
   int64_t end;
 };
 
-absl::StatusOr<Dims> ReadCounts(const Json& entry, const char* key) {
-  const auto list = entry.find(key);
-  const auto is_count = [](const Json& item) { return item.is_number_unsigned(); };
-  if (list == entry.end() || !list->is_array() ||
-      !std::all_of(list->begin(), list->end(), is_count)) {
-    return InvalidArgument("its '", key, "' is not a list of counts");
+absl::StatusOr<Entry> ReadEntry(const std::string& name, const TensorDescription& given) {
+  if (!given.dtype) return InvalidArgument("it has no dtype");
+  const auto index = std::ranges::find(kNames, *given.dtype) - kNames;
+  if (!IsDType(index)) return Unimplemented("the dtype '", *given.dtype, "' is not supported");
+  if (!given.shape || !given.data_offsets) {
+    return InvalidArgument("its '", given.shape ? "data_offsets" : "shape",
+                           "' is not a list of counts");
   }
-  Dims counts;
-  for (const Json& item : *list) counts.push_back(item.get<int64_t>());
-  return counts;
-}
-
-absl::StatusOr<Entry> ReadEntry(const std::string& name, const Json& entry) {
-  const auto dtype = entry.find("dtype");
-  if (dtype == entry.end() || !dtype->is_string()) return InvalidArgument("it has no dtype");
-  const auto& dtype_name = dtype->get_ref<const std::string&>();
-  const auto index = std::ranges::find(kNames, dtype_name) - kNames;
-  if (!IsDType(index)) return Unimplemented("the dtype '", dtype_name, "' is not supported");
-  TL_ASSIGN_OR_RETURN(Dims dims, ReadCounts(entry, "shape"));
-  TL_ASSIGN_OR_RETURN(const Dims offsets, ReadCounts(entry, "data_offsets"));
+  const Dims& offsets = *given.data_offsets;
   if (offsets.size() != 2 || offsets[0] < 0 || offsets[0] > offsets[1]) {
     return InvalidArgument("its offsets ", ToString(offsets), " are not a range");
   }
-  return Entry{name, static_cast<DType>(index), std::move(dims), offsets[0], offsets[1]};
+  return Entry{name, static_cast<DType>(index), *given.shape, offsets[0], offsets[1]};
 }
 
 absl::Status About(const std::string& name, const absl::Status& status) {
   return Error(status.code(), "tensor '", name, "': ", status.message());
 }
 
-absl::StatusOr<Json> ParseHeader(absl::string_view text) {
-  struct TooDeep {};
+absl::StatusOr<std::string> Quoted(const std::string& name) {
   try {
-    return Json::parse(text.begin(), text.end(), [](int depth, Json::parse_event_t, Json&) {
-      return depth > kMaxDepth ? throw TooDeep() : true;
-    });
-  } catch (const TooDeep&) {
-    return InvalidArgument("its header is nested more than ", kMaxDepth, " deep");
-  } catch (const Json::exception& error) {
-    return InvalidArgument("its header is not JSON: ", absl::CHexEscape(error.what()));
+    return nlohmann::json(name).dump();
+  } catch (const nlohmann::json::type_error&) {
+    return InvalidArgument("a name is not UTF-8");
   }
 }
 
 absl::StatusOr<std::vector<Entry>> ReadHeader(absl::string_view text) {
-  TL_ASSIGN_OR_RETURN(const Json header, ParseHeader(text));
+  TL_ASSIGN_OR_RETURN(const auto header, ParseSafetensorsHeader(text));
   std::vector<Entry> entries;
-  for (const auto& [name, description] : header.items()) {
+  for (const auto& [name, description] : header) {
     if (name == kMetadata) continue;
     if (name.find('\0') != name.npos) return InvalidArgument("a name holds a zero byte");
     absl::StatusOr<Entry> entry = ReadEntry(name, description);
@@ -100,20 +82,17 @@ absl::Status WriteSafetensors(const NamedTensors& tensors, Append append) {
   // With the widest first, each is aligned in the file, for readers that map it.
   std::ranges::stable_sort(values, std::greater(),
                            [](const auto& named) { return SizeOf(named.second->dtype()); });
-  Json header = Json::object();
+  std::map<absl::string_view, std::string> entries;
   size_t offset = 0;
   for (const auto& [name, value] : values) {
     const size_t begin = std::exchange(offset, offset + value->view().bytes());
-    header[name] = {{"dtype", kNames[Index(value->dtype())]},
-                    {"shape", std::vector(value->dims().begin(), value->dims().end())},
-                    {"data_offsets", {begin, offset}}};
+    TL_ASSIGN_OR_RETURN(const std::string quoted, Quoted(name));
+    entries[name] = absl::StrCat(quoted, R"(:{"data_offsets":[)", begin, ",", offset,
+                                 R"(],"dtype":")", kNames[Index(value->dtype())], R"(","shape":[)",
+                                 absl::StrJoin(value->dims(), ","), "]}");
   }
-  std::string text;
-  try {
-    text = header.dump();
-  } catch (const Json::type_error&) {
-    return InvalidArgument("a name is not UTF-8");
-  }
+  const auto add = [](std::string* out, const auto& entry) { out->append(entry.second); };
+  std::string text = absl::StrCat("{", absl::StrJoin(entries, ",", add), "}");
   const uint64_t size = (text.size() + 7) / 8 * 8;
   if (size > kMaxHeaderBytes) return InvalidArgument("there are too many names for the header");
   text.resize(size, ' ');

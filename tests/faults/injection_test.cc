@@ -55,6 +55,7 @@ TEST_P(CallbackFaultTest, ACallbacksFailureReachesTheCaller) {
 std::string NameOf(const testing::TestParamInfo<Scenario>& info) { return info.param.name; }
 
 INSTANTIATE_TEST_SUITE_P(Plain, FaultTest, testing::ValuesIn(PlainScenarios()), NameOf);
+INSTANTIATE_TEST_SUITE_P(Files, FaultTest, testing::ValuesIn(FileScenarios()), NameOf);
 INSTANTIATE_TEST_SUITE_P(Callbacks, FaultTest, testing::ValuesIn(CallbackScenarios()), NameOf);
 INSTANTIATE_TEST_SUITE_P(Each, CallbackFaultTest, testing::ValuesIn(CallbackScenarios()), NameOf);
 

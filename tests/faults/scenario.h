@@ -21,8 +21,9 @@ struct Scenario {
 
 inline void PrintTo(const Scenario& scenario, std::ostream* out) { *out << scenario.name; }
 
-// Those in which the library calls nothing of the host's, and those in which it does.
+// Only in the last of these does the library call the host.
 std::vector<Scenario> PlainScenarios();
+std::vector<Scenario> FileScenarios();
 std::vector<Scenario> CallbackScenarios();
 
 // Every callback of a scenario calls this, which may throw a Failure.

@@ -140,6 +140,7 @@ class World:
             "scope": lambda: (kind, lib.scope_new, _do_nothing, _do_nothing, None, None),
             "text": lambda: (kind, lib.text_new, b"x", 1),
             "trace_cache": lambda: (kind, lib.trace_cache_new, None),
+            "weights": lambda: (kind, lib.weights_parse, b"\2\0\0\0\0\0\0\0{}", 10),
             "trace_call": lambda: (kind, lib.trace_call_new),
         }
         if kind not in recipes:
