@@ -52,6 +52,9 @@ add_dependencies(cpp_tests ${TAPELINE_MODULES})
 
 set(programs conformance_tests fault_tests heap_tests plugin_tests)
 if(NOT TAPELINE_SANITIZE)
+  # A sanitizer holds on to freed memory, and has the kernels for only one instruction set.
+  add_test_program(soak_tests soak/soak_test.cc)
+  list(APPEND programs soak_tests)
   foreach(cpu avx2 baseline)
     add_test(NAME unit_tests_${cpu} COMMAND unit_tests --gtest_brief=1)
     add_test(NAME conformance_tests_${cpu} COMMAND conformance_tests ${names} --gtest_brief=1)

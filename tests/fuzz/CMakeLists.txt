@@ -7,11 +7,29 @@ add_test_program(replay_tests replay_test.cc)
 target_link_libraries(replay_tests PRIVATE fuzzed_readers)
 target_compile_definitions(replay_tests PRIVATE TAPELINE_CORPUS="${PROJECT_SOURCE_DIR}/tests/files/version_1")
 
-# These are built only on request, and need Clang; docs/testing.md has the commands.
+# Left to itself, Clang would link the C++ library before the sanitizer's, which must come first.
+function(link_as_fuzzer name)
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer -nostdlib++)
+  target_link_libraries(${name} PRIVATE stdc++)
+endfunction()
+
+# These are built only on request, by `./run fuzz`.
 foreach(kind Function Weights Array)
   string(TOLOWER fuzz_${kind} name)
   add_executable(${name} EXCLUDE_FROM_ALL entry.cc)
   target_compile_definitions(${name} PRIVATE TAPELINE_READER=Read${kind})
   target_link_libraries(${name} PRIVATE fuzzed_readers)
-  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  link_as_fuzzer(${name})
 endforeach()
+
+# Fuzzers of the ABI. As tests they replay their corpus, and try nothing new.
+if(TAPELINE_SANITIZE)
+  add_executable(fuzz_calls calls.cc op_table.cc)
+  add_executable(fuzz_signatures signatures.cc)
+  foreach(kind calls signatures)
+    target_link_libraries(fuzz_${kind} PRIVATE conformance_support)
+    link_as_fuzzer(fuzz_${kind})
+    add_dependencies(fuzz_${kind} ${TAPELINE_MODULES})
+    add_test(NAME fuzz_${kind} COMMAND fuzz_${kind} -runs=0 ${CMAKE_CURRENT_SOURCE_DIR}/corpus/${kind})
+  endforeach()
+endif()
