@@ -124,7 +124,7 @@ def hides_state(value: object) -> bool:
 
 def is_inert(value: object) -> bool:
     """Whether the object is one of a trusted package's, whose attributes need no guards."""
-    inert = DType | np.finfo | np.iinfo | _native.OpCaller | functools.cached_property
+    inert = (DType, np.finfo, np.iinfo, _native.OpCaller, functools.cached_property)
     return isinstance(value, inert) or type(value).__module__ == "typing"
 
 
