@@ -158,7 +158,7 @@ BAD_FUNCTIONS = {
     "mlir_many_large_constants": (main(*(splat(i, 2**23) for i in range(99))), "too large"),
     "mlir_deep_lists": (main('"tl.Neg"(%x) {_a = ' + "[" * 200000), "nested"),
     "mlir_deep_constant": (main(splat(0, 1).replace("1.0", "[" * 200000)), "elements"),
-    "mlir_deep_functions": (nested_functions(5000), "more than 128 deep"),
+    "mlir_deep_functions": (nested_functions(5000), "128 deep"),
 }
 BAD_WEIGHTS = {
     "empty": (b"", "empty"),

@@ -113,3 +113,15 @@ def test_a_later_version_is_refused_as_such():
     text = (VERSION_1 / "network.mlir").read_bytes().replace(b"version = 1", b"version = 2")
     with pytest.raises(NotImplementedError, match="format version 2.*up to 1"):
         tl.load(text)
+
+
+def test_random_batch_sizes_are_compiled_in_fewer_than_one_call_in_a_hundred(backend):
+    def compiles(events):
+        return sum((event.name == "compile") + compiles(event.children) for event in events)
+
+    function = tl.load(VERSION_1 / "network.pb", outputs="Tanh", backend=backend)
+    x = tl.ones((256, 9))
+    with tl.profile() as profile:
+        for size in np.random.default_rng(0).integers(1, 257, 2000):
+            function(x[: int(size)])
+    assert 4 < compiles(profile.events) < 20

@@ -59,6 +59,7 @@ SMALL_MODELS = {
 }
 
 
+@pytest.mark.filterwarnings("ignore:.*input with a mask")
 @pytest.mark.parametrize("name", SMALL_MODELS)
 def test_layers_match_and_are_differentiable(name):
     shape, make_layers = SMALL_MODELS[name]

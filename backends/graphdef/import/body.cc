@@ -97,10 +97,11 @@ Ports Body::InputsOf(int index) const {
 }
 
 Port Body::Origin(Port port) const {
-  // The count ends a cycle.
-  for (int i = 0; i < size() && TypeOf(port) == "Identity"; ++i) {
+  // Real chains are a few nodes long, and a file may have a cycle.
+  constexpr int kMaxChain = 16;
+  for (int i = 0; i < kMaxChain && TypeOf(port) == "Identity"; ++i) {
     const Ports inputs = InputsOf(port.node);
-    if (inputs.empty()) break;
+    if (inputs.empty() || inputs.front().is_control()) break;
     port = inputs.front();
   }
   return port;

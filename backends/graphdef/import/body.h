@@ -33,6 +33,7 @@ struct Port {
   int output;
 
   bool is_argument() const { return node == kArgument; }
+  bool is_control() const { return output == kControl; }
   auto operator<=>(const Port&) const = default;
 };
 

@@ -102,8 +102,9 @@ Allowance::Allowance(int64_t file_size, int64_t max_expansion)
   folder_ = Make<tl_context>(tl_eager_new, &options);
 }
 
-void Allowance::CountOp() {
-  if (++ops_ > max_ops_) {
+void Allowance::CountOps(size_t count) {
+  ops_ += static_cast<int64_t>(count);
+  if (ops_ > max_ops_) {
     Fail(TL_RESOURCE_EXHAUSTED, "the graph expands to more than ", max_ops_, " ops");
   }
 }
@@ -172,7 +173,7 @@ std::optional<Tensor> Builder::FoldPartly(const char* type, const Values& inputs
 }
 
 Values Builder::OpAll(const char* type, const Values& inputs, const Attrs& attrs) const {
-  allowance_->CountOp();
+  allowance_->CountOps();
   if (std::optional<Values> folded = Fold(type, inputs, attrs)) return *std::move(folded);
   Values outputs = Send(trace_, type, inputs, attrs);
   if (outputs.size() == 1 && MayBePartOfShape(outputs[0])) {

@@ -70,8 +70,8 @@ class Allowance {
  public:
   Allowance(int64_t file_size, int64_t max_expansion);
 
-  // Counts one op, and fails when functions have been expanded into too many.
-  void CountOp();
+  // Counts ops, or as much other work, and fails when functions have been expanded into too many.
+  void CountOps(size_t count = 1);
   // Counts the bytes of a constant that the file does not spell out, and fails after too many.
   void CountExpansion(int64_t bytes);
   // Counts elements that are read or written, and gives whether there is time for them.

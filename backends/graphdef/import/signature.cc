@@ -66,7 +66,7 @@ std::vector<std::string> InferOutputs(const Body& body, int producer) {
 
 Port FindTensor(const Body& body, const std::string& name) {
   const Port port = body.Find(name);
-  if (port.output == Port::kControl) Reject("'", Shown(name), "' is not the name of a tensor");
+  if (port.is_control()) Reject("'", Shown(name), "' is not the name of a tensor");
   return port;
 }
 

@@ -11,7 +11,9 @@ namespace {
 Values TranslateNode(const NodeDef& def, Values inputs, const Builder& into, Library& library,
                      int depth) {
   try {
-    into.allowance().CountOp();
+    // A constant is read once, however often its function is called.
+    const size_t bytes = def.op() == "Const" ? def.name().size() : def.ByteSizeLong();
+    into.allowance().CountOps(1 + def.input_size() + bytes / 256);
     Node node(def, std::move(inputs), into, library, depth);
     const Rule* rule = FindRule(def.op());
     Values outputs = (rule ? rule : FindRule("_Call"))->translate(node).values;
@@ -29,6 +31,7 @@ Values TranslateNode(const NodeDef& def, Values inputs, const Builder& into, Lib
 Values Translate(const Body& body, const Feeds& feeds, const Ports& roots, const Builder& into,
                  Library& library, int depth) {
   if (depth > kMaxDepth) Reject("functions are nested more than ", kMaxDepth, " deep");
+  into.allowance().CountOps(feeds.size() + roots.size());
   std::set<Port> fed;
   for (const auto& [port, value] : feeds) fed.insert(port);
   const Body::Needs needs = body.Walk(roots, fed);
@@ -39,7 +42,7 @@ Values Translate(const Body& body, const Feeds& feeds, const Ports& roots, const
   const auto values_at = [&](const Ports& ports) {
     Values values;
     for (const Port port : ports) {
-      if (!port.is_argument() && port.output == Port::kControl) continue;
+      if (port.is_control()) continue;
       if (const auto found = feeds.find(port); found != feeds.end()) {
         values.push_back(found->second);
       } else if (port.output < std::ssize(outputs[port.node])) {

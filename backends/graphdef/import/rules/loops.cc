@@ -57,15 +57,21 @@ class Loop {
            value.Floats()[0] == static_cast<double>(wanted);
   }
 
-  // The value at a port, if it is the same on every trip.
+  // The arguments that `roots` depend on.
+  std::set<int> ArgumentsBehind(const Body& function, const Ports& roots) const {
+    Body::Needs needs = function.Walk(roots);
+    n_.allowance().CountOps(roots.size() + needs.nodes.size());
+    return std::move(needs.arguments);
+  }
+
+  // The value at a port, if it is plainly the same on every trip.
   std::optional<Value> Unchanging(const Body& function, Port port) const {
-    for (const int argument : function.Walk({port}).arguments) {
-      if (roles_[argument] != kInvariant) return std::nullopt;
+    if (port.is_argument()) {
+      return roles_[port.output] == kInvariant ? std::optional(values_[port.output]) : std::nullopt;
     }
-    // An op that is not a constant may be a random one.
-    if (!port.is_argument() && function.TypeOf(port) != "Const") return std::nullopt;
-    return importer::Translate(function, AsArguments(function, values_), {port}, n_, n_.library(),
-                               n_.depth() + 1)[0];
+    if (port.is_control() || function.TypeOf(port) != "Const") return std::nullopt;
+    if (!ArgumentsBehind(function, {port}).empty()) return std::nullopt;
+    return importer::Translate(function, {}, {port}, n_, n_.library(), n_.depth() + 1)[0];
   }
 
   // Whether a port is an integer argument to which each trip adds 1.
@@ -107,12 +113,12 @@ class Loop {
     const Port write = body_.Origin(results_[index]);
     if (!values_[index].blank || body_.TypeOf(write) != "TensorListSetItem") return;
     const Ports operands = body_.InputsOf(write.node);
-    if (operands.size() != 3 || !Is(body_, operands[0], index)) return;
+    if (operands.size() != 3 || operands[2].is_control() || !Is(body_, operands[0], index)) return;
     if (!CountsTrips(body_.Origin(operands[1]))) return;
     Ports roots = results_;
     roots[index] = operands[2];
     std::ranges::copy(body_.Effects(), std::back_inserter(roots));
-    if (body_.Walk(roots).arguments.contains(index)) return;
+    if (ArgumentsBehind(body_, roots).contains(index)) return;
     roles_[index] = kCollected;
     results_[index] = operands[2];
   }
