@@ -18,10 +18,12 @@ constexpr size_t kMaxEntries = 64;
 // many shapes that are not yet hot.
 constexpr int kHotCalls = 2;
 constexpr size_t kMaxColdShapes = 1024;
-// Its first few shapes are compiled as soon as they are hot. Each later one waits until so many
-// calls have run op by op, so that a server whose shapes vary without end compiles in far fewer
-// than one call in a hundred, and its 99th percentile does not see the compiler.
+// Its first few shapes are compiled as soon as they are hot, if they have had one in so many of the
+// calls that ran op by op. Any other waits for many more such calls, so that a server whose shapes
+// vary without end compiles in far fewer than one call in a hundred, and its 99th percentile does
+// not see the compiler.
 constexpr int64_t kPromptShapes = 4;
+constexpr int64_t kPromptShare = 8;
 constexpr int64_t kCallsBetweenCompiles = 400;
 
 using Key = absl::InlinedVector<int64_t, 32>;
@@ -121,11 +123,13 @@ class PlanCache final : public Object {
   // Counts a call with a shape that has no entry, and says whether to compile it now.
   bool IsDue(const Key& key) {
     if (cold_calls_.size() >= kMaxColdShapes) cold_calls_.clear();
+    ++num_cold_calls_;
     ++calls_since_compile_;
     const int64_t calls = ++cold_calls_[key];
+    const bool is_prompt =
+        shapes_compiled_ < kPromptShapes && num_cold_calls_ <= kPromptShare * calls;
     // Each plan that is thrown away lengthens the wait, so that compiling dies down.
-    const int64_t wait =
-        shapes_compiled_ < kPromptShapes ? 0 : kCallsBetweenCompiles * (1 + evictions_);
+    const int64_t wait = is_prompt ? 0 : kCallsBetweenCompiles * (1 + evictions_);
     if (calls < kHotCalls || calls_since_compile_ < wait) return false;
     cold_calls_.erase(key);
     calls_since_compile_ = 0;
@@ -150,6 +154,7 @@ class PlanCache final : public Object {
   HashMap<Key, Entry> entries_;
   uint64_t clock_ = 0;
   HashMap<Key, int64_t> cold_calls_;
+  int64_t num_cold_calls_ = 0;
   int64_t calls_since_compile_ = 0;
   int64_t shapes_compiled_ = 0;
   int64_t evictions_ = 0;

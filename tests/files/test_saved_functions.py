@@ -124,4 +124,4 @@ def test_random_batch_sizes_are_compiled_in_fewer_than_one_call_in_a_hundred(bac
     with tl.profile() as profile:
         for size in np.random.default_rng(0).integers(1, 257, 2000):
             function(x[: int(size)])
-    assert 4 < compiles(profile.events) < 20
+    assert 2 < compiles(profile.events) < 20
