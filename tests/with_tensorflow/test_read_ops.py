@@ -285,6 +285,17 @@ def test_random_ops_draw_afresh_from_the_right_distribution():
     assert not any(np.array_equal(a, b) for a, b in zip(first, ours(M), strict=True))
 
 
+@pytest.mark.parametrize("dtype", [tf.bfloat16, tf.float16, tf.float32])
+def test_one_plus_a_uniform_draw_is_exact_as_old_dropout_needs(dtype):
+    def error(m):
+        draws = tf.random.uniform([rows(m), 500], dtype=dtype)
+        return tf.reduce_max(
+            tf.abs(tf.cast(1 + draws, tf.float64) - tf.cast(draws, tf.float64) - 1)
+        )
+
+    assert tl.load(graph_of(error, [None, 4], tf.float32)[1].SerializeToString())(M).item() == 0
+
+
 def test_a_graph_of_tensorflow_1_can_be_cut_anywhere():
     with tf.Graph().as_default() as graph:
         x = tf.compat.v1.placeholder(tf.float32, [None], name="x")

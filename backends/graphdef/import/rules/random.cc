@@ -32,8 +32,18 @@ Results Draw(Node& n) {
   if (n.type().ends_with("FullInt")) {
     return n.Cast(n.Shaped("RandomBits", {key}, n.input(0)), n.Type("dtype", TL_UINT64));
   }
-  return n.Shaped(n.type().ends_with("Uniform") ? "RandomUniform" : "RandomNormal", {key},
-                  n.input(0), {{"dtype", DType{n.Type("dtype", TL_FLOAT32)}}});
+  const tl_dtype dtype = n.Type("dtype", TL_FLOAT32);
+  const bool is_uniform = n.type().ends_with("Uniform");
+  const Value draws = n.Shaped(is_uniform ? "RandomUniform" : "RandomNormal", {key}, n.input(0),
+                               {{"dtype", DType{dtype}}});
+  if (!is_uniform || dtype == TL_FLOAT64) return draws;
+  // TensorFlow's values are a bit coarser than ours, so that 1 + u stays below 2. Its old dropout,
+  // which is floor(keep_prob + u), relies on that.
+  const Value steps = n.Scalar(dtype == TL_FLOAT32   ? 0x1p23
+                               : dtype == TL_FLOAT16 ? 0x1p10
+                                                     : 0x1p7,
+                               dtype);
+  return n.Op("Div", {n.Op("Floor", {n.Op("Mul", {draws, steps})}), steps});
 }
 
 Results DrawIntegers(Node& n) {
