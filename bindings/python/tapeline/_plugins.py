@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from tapeline import _native
+from tapeline import _native, _watch
 from tapeline._conversion import as_tensor, asarray
 from tapeline._errors import InvalidArgumentError, NotFoundError, UnimplementedError
 from tapeline._function import Function
@@ -64,7 +64,8 @@ def _caller(op_type: str) -> Op:
 
 def op(op_type: str, /) -> Callable[..., Any]:
     """The function for an op type, such as a plugin's. It does not promote its inputs' dtypes."""
-    return _caller(op_type)
+    with _watch.unwatched():  # The table never changes an entry, so jit need not guard it.
+        return _caller(op_type)
 
 
 def register_c_function(
