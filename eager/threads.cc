@@ -70,6 +70,27 @@ class Waiter {
   std::atomic<uint32_t> asleep_{0};
 };
 
+// Keeps a worker off the processor that its jobs come from. Some schedulers, in virtual machines
+// above all, leave the two on one processor for seconds while another is idle.
+class Placement {
+ public:
+  void Avoid(int processor) {
+    if (processor < 0 || processor != sched_getcpu()) return;
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+    // A mask that is not the one set here is the host's, and is only narrowed.
+    if (avoided_ >= 0 && CPU_EQUAL(&allowed, &chosen_)) CPU_SET(avoided_, &allowed);
+    CPU_CLR(processor, &allowed);
+    if (CPU_COUNT(&allowed) == 0 || sched_setaffinity(0, sizeof allowed, &allowed) != 0) return;
+    chosen_ = allowed;
+    avoided_ = processor;
+  }
+
+ private:
+  cpu_set_t chosen_{};
+  int avoided_ = -1;
+};
+
 // What is left of one worker's share of a job, counted in chunks of tasks. The job's number is part
 // of the same atomic word, so a worker that wakes late cannot claim from the next job by mistake.
 struct alignas(8) Share {
@@ -110,6 +131,7 @@ class Pool {
   struct alignas(kApart) Slot {
     std::atomic<Share> share;
     std::atomic<int> workers{0};
+    std::atomic<int> callers_processor{-1};
     const Job* job = nullptr;
     Waiter waiter;
   };
@@ -118,9 +140,11 @@ class Pool {
     const int64_t chunks = (job.tasks - 1) / job.tasks_per_chunk + 1;
     if (++job_number_ == 0) job_number_ = 1;  // Idle slots hold job 0.
     unfinished_.store(chunks, std::memory_order_relaxed);
+    const int processor = sched_getcpu();
     for (int i = workers - 1; i >= 0; --i) {
       Slot& slot = slots_[i];
       slot.job = &job;
+      slot.callers_processor.store(processor, std::memory_order_relaxed);
       slot.workers.store(workers, std::memory_order_relaxed);
       slot.share = Share{job_number_, static_cast<uint16_t>(chunks * i / workers),
                          static_cast<uint16_t>(chunks * (i + 1) / workers)};
@@ -158,9 +182,11 @@ class Pool {
 
   [[noreturn]] void Serve(int worker) {
     Slot& slot = slots_[worker];
+    Placement placement;
     for (uint32_t served = 0;;) {
       slot.waiter.Await([&] { return slot.share.load().job != served; });
       served = slot.share.load().job;
+      placement.Avoid(slot.callers_processor.load(std::memory_order_relaxed));
       Work(worker, served);
     }
   }
