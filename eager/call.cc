@@ -1,8 +1,10 @@
 // Calling a function eagerly. A plan does all or nothing, so what cannot be undone stays outside
 // it, and a failure is explained by running the ops one by one.
 #include <algorithm>
+#include <atomic>
 #include <mutex>
 #include <optional>
+#include <thread>
 
 #include "eager/eager_context.h"
 #include "eager/plan/plan_cache.h"
@@ -114,9 +116,33 @@ absl::StatusOr<bool> TryExternalCall(EagerContext& context, const Op& op, Tensor
   return true;
 }
 
+// When a server has more callers than cores, the system runs each for a slice of some milliseconds.
+// Most short calls then never wait, and a few wait through everybody's slices. Giving way between
+// calls spreads the waiting evenly. Only functions with unknown dimensions pay for the count.
+class Turn {
+ public:
+  explicit Turn(const Function& function)
+      : is_counted_(!std::ranges::all_of(function.inputs().first(function.num_parameters()),
+                                         &Tensor::is_static)) {
+    if (is_counted_ && callers_.fetch_add(1, std::memory_order_relaxed) >= Threads().count()) {
+      std::this_thread::yield();
+    }
+  }
+  Turn(const Turn&) = delete;
+  Turn& operator=(const Turn&) = delete;
+  ~Turn() {
+    if (is_counted_) callers_.fetch_sub(1, std::memory_order_relaxed);
+  }
+
+ private:
+  static constinit inline std::atomic<int> callers_{0};
+  bool is_counted_;
+};
+
 absl::Status CallEagerly(EagerContext& context, const Op& op, TensorRef* out) {
   const Function& function = op.attr(0).as_function();
   TL_RETURN_IF_ERROR(function.CheckInputs(op.inputs));
+  const Turn turn(function);
   if (function.backend()) {
     TL_ASSIGN_OR_RETURN(const bool has_run,
                         function.is_external() ? TryExternalCall(context, op, out)
