@@ -51,6 +51,23 @@ Results Digamma(const Site& s) {
   return Select(Equal(s[0], Like(s[0], 0)), Like(s[0], -1) / s[0], Op("Digamma", s.terms));
 }
 
+// TensorFlow's goes wrong from about -9 down. The orders of the first two derivatives of Digamma
+// are reflected.
+Results Polygamma(const Site& s) {
+  const Term& order = s[0];
+  const Term& x = s[1];
+  const Term pi = Like(x, std::numbers::pi);
+  const Term angle = pi * (x - Op("Rint", {x}));
+  const Term ratio = pi / Op("Sin", {angle});
+  const Term mirrored = Op("Polygamma", {order, Like(x, 1) - x});
+  const Term first = ratio * ratio - mirrored;
+  const Term second = mirrored - Like(x, 2) * ratio * ratio * ratio * Op("Cos", {angle});
+  const Term direct = Op("Polygamma", s.terms);
+  const Term reflected =
+      Select(Equal(order, Like(x, 1)), first, Select(Equal(order, Like(x, 2)), second, direct));
+  return Select(And(x < Like(x, -1), Op("IsFinite", {ratio})), reflected, direct);
+}
+
 // TensorFlow's is NaN at the infinities.
 Results Erf(const Site& s) {
   return Op("Erf", {Op("Minimum", {Op("Maximum", {s[0], Like(s[0], -10)}), Like(s[0], 10)})});
@@ -141,7 +158,7 @@ const DefineForms kElementwiseForms{
     {"LogicalXor", kAsTheyAre, [](const Site& s) -> Results { return Op("NotEqual", s.terms); }},
     {"Select", kAsTheyAre, [](const Site& s) -> Results { return Op("SelectV2", s.terms); }},
     {"Acos Acosh Asin Asinh Atan Atan2 Atanh Cos Cosh DivNoNan Erfc Exp Expm1 Lgamma Log Log1p "
-     "MulNoNan Polygamma Rsqrt Sigmoid Sin Sinh Sqrt Tan Tanh",
+     "MulNoNan Rsqrt Sigmoid Sin Sinh Sqrt Tan Tanh",
      kHalves, SameName},
     {"Greater GreaterEqual Less LessEqual Maximum Minimum", kValues, SameName},
     {"BitwiseAnd BitwiseOr BitwiseXor Equal Mul Neg NotEqual Sub", kBits, SameName},
@@ -162,6 +179,7 @@ const DefineForms kElementwiseForms{
     {"Log10 Log2", kHalves, Logarithm},
     {"Pow", kBits, Power},
     {"Digamma", kHalves, Digamma},
+    {"Polygamma", kHalves, Polygamma},
     {"Erf", kHalves, Erf},
     {"Hypot", kHalves, Hypot},
     {"Signbit", kAsTheyAre, [](const Site& s) -> Results { return Signbit(s[0]); }},

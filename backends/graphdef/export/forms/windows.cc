@@ -233,9 +233,13 @@ Results Pool(const Site& s) {
   attrs["ksize"] = ForImages(s.step.Ints("window"));
   const Term pooled = Op(s.step.type, s.terms, attrs);
   if (s.step.type == "AvgPool") return pooled;
-  // TensorFlow's maximum passes over NaN.
-  const Term has_nan = Op("MaxPool", {Cast(Op("IsNan", s.terms), TL_FLOAT32)}, attrs);
-  return Select(Cast(has_nan, TL_BOOL), Like(pooled, NAN), pooled);
+  // TensorFlow's maximum passes over NaN, and is never -Inf. So those are pooled as marks.
+  const Term lowest = Like(pooled, -INFINITY);
+  const Term marks =
+      Select(Op("IsNan", s.terms), s.graph.Scalar(2, TL_FLOAT32), Cast(lowest < s[0], TL_FLOAT32));
+  const Term mark = Op("MaxPool", {marks}, attrs);
+  return Select(mark >= Like(mark, 2), Like(pooled, NAN),
+                Select(mark >= Like(mark, 1), pooled, lowest));
 }
 
 // TensorFlow's kernels refuse most tensors that have no elements.
