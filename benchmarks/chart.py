@@ -33,9 +33,9 @@ def main() -> None:
         'font-family="sans-serif" font-size="12">\n<rect width="100%" height="100%" fill="white"/>'
     )
     print(label(WIDTH / 2, 18, "Speed-up of jit on mlir over the fastest peer", "middle"))
-    for ratio in (1, 2, 4, 8, 16, 32):
-        print(f'<path d="M{place(ratio):.0f} {TOP - 5}V{height - 5}" stroke="#ccc"/>')
-        print(label(place(ratio), TOP - 10, f"{ratio}×", "middle"))
+    for mark in (1, 2, 4, 8, 16, 32):
+        print(f'<path d="M{place(mark):.0f} {TOP - 5}V{height - 5}" stroke="#ccc"/>')
+        print(label(place(mark), TOP - 10, f"{mark}×", "middle"))
     for i, (name, ratio) in enumerate(rows):
         y, (start, end) = TOP + ROW * i, sorted((place(1), place(ratio)))
         colour = "#2a6f97" if ratio >= 1 else "#bc4749"

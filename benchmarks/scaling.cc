@@ -102,7 +102,7 @@ Cost Measure(const char* backend, const Program& program, int ops) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  const int most = argc > 1 ? std::atoi(argv[1]) : 50'000;
+  const int most = argc > 1 ? std::stoi(argv[1]) : 50'000;
   bool holds = true;
   std::printf("%-9s %-9s %6d ops %6d ops   time  memory\n", "backend", "program", most / 10, most);
   for (size_t i = 0; i < tl_num_backends(); ++i) {

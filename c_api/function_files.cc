@@ -20,7 +20,7 @@ constexpr int64_t kDefaultExpansion = int64_t{256} << 20;
 using OwnedText = std::unique_ptr<tl_text, decltype(&tl_text_release)>;
 
 absl::StatusOr<tl_backend> GraphDefTable() {
-  const absl::StatusOr<tl_backend> table = BackendTable("graphdef");
+  absl::StatusOr<tl_backend> table = BackendTable("graphdef");
   if (table.ok() && table->save && table->load && table->summarize) return table;
   return FailedPrecondition("GraphDefs need the graphdef backend of this release; ",
                             table.status().message());

@@ -11,8 +11,8 @@ class GradientRegistry final : public Object {
  public:
   explicit GradientRegistry(bool overlays) : overlays_(overlays) {}
 
-  absl::Status Add(const OpDef& def, GradientRule rule) {
-    if (rules_.try_emplace(def.index, std::move(rule)).second) return absl::OkStatus();
+  absl::Status Add(const OpDef& def, const GradientRule& rule) {
+    if (rules_.try_emplace(def.index, rule).second) return absl::OkStatus();
     return Error(absl::StatusCode::kAlreadyExists, "the registry already has a rule for '",
                  def.type, "'");
   }

@@ -17,7 +17,7 @@ struct Shape {
   Dims dims;
   int32_t rank = TL_UNKNOWN_RANK;
 
-  static Shape Of(Dims dims) { return {dims, static_cast<int32_t>(dims.size())}; }
+  static Shape Of(const Dims& dims) { return {dims, static_cast<int32_t>(dims.size())}; }
   bool has_rank() const { return rank != TL_UNKNOWN_RANK; }
   bool is_static() const;
 };

@@ -180,7 +180,7 @@ tl_status* tl_op_register(const tl_op_definition* definition) {
     plugin->user_data = MakeRef<SharedUserData>(std::move(owned));
     plugin->signature = given.signature;
     plugin->doc = given.doc ? given.doc : "";
-    const absl::Status status = Add(plugin);
+    absl::Status status = Add(plugin);
     if (status.ok()) return status;
     return Error(status.code(), "cannot register '", given.signature, "': ", status.message());
   });

@@ -202,7 +202,7 @@ Value Builder::Cast(const Value& x, tl_dtype dtype) const {
 Value Builder::ShapeOf(const Value& x) const {
   const Shape shape = x.shape();
   if (shape.is_static()) return Vector(shape.dims);
-  const Value symbol = Op("Shape", {x});
+  Value symbol = Op("Shape", {x});
   if (!shape.has_rank()) return symbol;
   std::vector<double> elements;
   for (const int64_t dim : shape.dims) elements.push_back(dim < 0 ? NAN : static_cast<double>(dim));

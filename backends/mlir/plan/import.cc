@@ -142,7 +142,7 @@ AxisOrder Importer::OrderOf(MlirValue value) const {
 
 Operand Importer::Add(Node node, Origin origin) {
   Layout layout = Layout::Identity(node.size);
-  result_.origins.push_back(origin);
+  result_.origins.push_back(std::move(origin));
   return {graph().Add(std::move(node)), std::move(layout)};
 }
 

@@ -189,7 +189,7 @@ Op::Op(const std::string& type, const nb::tuple& inputs, const nb::tuple& attrs,
       num_outputs_(num_outputs),
       typed_call_(FindTypedCall(type)),
       is_elementwise_(is_elementwise),
-      is_plain_(typed_call_ && num_outputs == 1 && attrs.size() == 0 && num_inputs_ > 0 &&
+      is_plain_(typed_call_ && num_outputs == 1 && attrs.empty() && num_inputs_ > 0 &&
                 num_inputs_ <= 2) {
   for (const nb::tuple& group : {inputs, attrs}) {
     for (const nb::handle spec : group) {

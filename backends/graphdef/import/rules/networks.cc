@@ -177,7 +177,7 @@ Value Resized(Node& n, const Value& x, int64_t axis, int64_t size) {
     high.push_back(index(std::ceil(at)));
     weights.push_back(at - std::floor(at));
   }
-  const Value first = n.Op("Gather", {x, n.Vector(low)}, {{"axis", axis}});
+  Value first = n.Op("Gather", {x, n.Vector(low)}, {{"axis", axis}});
   if (is_nearest) return first;
   const Value rise = n.Op("Sub", {n.Op("Gather", {x, n.Vector(high)}, {{"axis", axis}}), first});
   const Value weight = Tensor::Of(weights, axis == 1 ? Dims{size, 1, 1} : Dims{size, 1}, x.dtype());

@@ -165,7 +165,7 @@ Tensors Flatten(auto&& function) {
 }
 
 template <typename Result>
-auto Unflatten(Tensors tensors) {
+auto Unflatten(Tensors tensors) {  // NOLINT(performance-unnecessary-value-param)
   if constexpr (std::is_void_v<Result>) {
     return;
   } else if constexpr (std::is_convertible_v<Result, Tensor>) {
