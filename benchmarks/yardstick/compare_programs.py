@@ -18,6 +18,10 @@ def main() -> None:
     script = str(Path(__file__).with_name("programs.py"))
     results = {setup: run(setup, script, sys.argv[1:]) for setup in OURS + PEERS}
     misses = []
+    for setup in PEERS:
+        for name, row in results[setup].items():
+            if "error" in row and row["group"] == "wide":
+                print(f"{setup} cannot run {name}: {row['error'].splitlines()[0]}")
     for setup in OURS:
         print(f"\n{setup}")
         wide = []
@@ -26,7 +30,10 @@ def main() -> None:
                 misses.append(f"{setup}: {name}: {row.get('error', 'WRONG RESULT')}")
                 continue
             is_wide = row["group"] == "wide"
-            best, rival = fastest(results, RIVALS[setup] if is_wide else ["jax jit"], name)
+            rivals = RIVALS[setup] if is_wide else ["jax jit"]
+            if not any("steady" in results[rival][name] for rival in rivals):
+                continue
+            best, rival = fastest(results, rivals, name)
             ratio = best / row["steady"]
             print(f"  {name:22} {row['steady'] * 1e6:12,.2f} us  {ratio:7.2f}x {rival}")
             if is_wide:

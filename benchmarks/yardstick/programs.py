@@ -50,7 +50,12 @@ def embedding_grad(e: Any) -> Built:
         return e.mean(e.log(1 + e.exp(-scores)))
 
     pairs = np.random.default_rng(0).integers(0, 10007, (2, 1999), np.int32)
-    return gradient_of(e, loss), [randoms((10007, 50), (10007, 50), scale=0.2), *pairs]
+    def gradients(*args: Any) -> Any:
+        found = gradient_of(e, loss)(*args)
+        # TensorFlow's are sparse, and every other engine's dense.
+        return list(map(e.tf.convert_to_tensor, found)) if hasattr(e, "tf") else found
+
+    return gradients, [randoms((10007, 50), (10007, 50), scale=0.2), *pairs]
 
 
 @workload("wide", "eager jit")
