@@ -129,6 +129,7 @@
     <elf-symbol name='tl_function_backend' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tl_function_call' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tl_function_decompose' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tl_function_load' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tl_function_name' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tl_function_num_ops' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tl_function_num_outputs' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -137,11 +138,15 @@
     <elf-symbol name='tl_function_output' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tl_function_parameter' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tl_function_parameter_name' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tl_function_parse' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tl_function_print' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tl_function_program' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tl_function_release' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tl_function_replay' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tl_function_retain' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tl_function_save' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tl_function_serialize' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tl_function_summarize' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tl_function_with_hook' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tl_gather' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tl_gather_nd' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -164,6 +169,7 @@
     <elf-symbol name='tl_gradient_registry_release' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tl_greater' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tl_greater_equal' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tl_held_bytes' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tl_hessian' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tl_hessian_vector_product' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tl_host_call' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -224,6 +230,9 @@
     <elf-symbol name='tl_next_random_key' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tl_no_grad_new' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tl_not_equal' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tl_npy_load' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tl_npy_parse' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tl_npy_save' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tl_num_backends' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tl_one_hot' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tl_ones' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -326,6 +335,7 @@
     <elf-symbol name='tl_select' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tl_set_default_backend' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tl_set_default_float' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tl_set_memory_limit' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tl_sgd_new' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tl_shape' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tl_sigmoid' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -440,6 +450,14 @@
     <elf-symbol name='tl_vmap_is_batched' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tl_vmap_new' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tl_vmap_unbatch' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tl_weights_count' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tl_weights_find' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tl_weights_load' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tl_weights_name' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tl_weights_parse' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tl_weights_release' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tl_weights_restore' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tl_weights_save' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tl_while_loop' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tl_while_loop_functions' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tl_zeros' version='TAPELINE_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -562,7 +580,7 @@
     <type-decl name='double' size-in-bits='64' id='a0eb0f08'/>
     <type-decl name='int' size-in-bits='32' id='95e97e5e'/>
     <type-decl name='long int' size-in-bits='64' id='95e97e5f'/>
-    <class-decl name='tl_backend' size-in-bits='576' is-struct='yes' visibility='default' id='8e3519c2'>
+    <class-decl name='tl_backend' size-in-bits='768' is-struct='yes' visibility='default' id='8e3519c2'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -589,6 +607,15 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='512'>
         <var-decl name='compile' type-id='131db3f8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='save' type-id='b54b45c8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='load' type-id='605fb428' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='summarize' type-id='aeeed297' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='tl_backend_host' size-in-bits='448' is-struct='yes' visibility='default' id='2c476e71'>
@@ -666,6 +693,29 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='256'>
         <var-decl name='destructor' type-id='11db5c42' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='tl_load_options' size-in-bits='448' is-struct='yes' visibility='default' id='60e3e1e7'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='backend' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='inputs' type-id='13956559' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='num_inputs' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='outputs' type-id='13956559' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='num_outputs' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='max_expansion' type-id='9da381c4' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='tl_op_definition' size-in-bits='640' is-struct='yes' visibility='default' id='5d183c13'>
@@ -866,6 +916,7 @@
     <typedef-decl name='tl_host_function' type-id='131db3f8' id='dd9c42fc'/>
     <typedef-decl name='tl_kernel_call' type-id='3779dfb8' id='0074d21d'/>
     <typedef-decl name='tl_kernel_function' type-id='23a2e9e7' id='d1b2f13d'/>
+    <typedef-decl name='tl_load_options' type-id='60e3e1e7' id='1778ec60'/>
     <typedef-decl name='tl_locator' type-id='3b70d372' id='ff6d8f19'/>
     <typedef-decl name='tl_op' type-id='e6763e29' id='af98c966'/>
     <typedef-decl name='tl_op_definition' type-id='5d183c13' id='904fb216'/>
@@ -891,6 +942,7 @@
     <typedef-decl name='tl_trace_call' type-id='b257b714' id='6ee1f89f'/>
     <typedef-decl name='tl_trace_sink' type-id='b841ac6f' id='3c508e80'/>
     <typedef-decl name='tl_variable' type-id='6272dbea' id='18467731'/>
+    <typedef-decl name='tl_weights' type-id='407bd96f' id='11179baa'/>
     <typedef-decl name='uint16_t' type-id='253c2d2a' id='149c6638'/>
     <typedef-decl name='uint32_t' type-id='62f1140c' id='8f92235e'/>
     <typedef-decl name='uint64_t' type-id='8910171f' id='9c313c2d'/>
@@ -953,6 +1005,8 @@
     <pointer-type-def type-id='bebdbe2f' size-in-bits='64' id='49b221df'/>
     <qualified-type-def type-id='0074d21d' const='yes' id='d569092d'/>
     <pointer-type-def type-id='d569092d' size-in-bits='64' id='fb593605'/>
+    <qualified-type-def type-id='1778ec60' const='yes' id='ef6a90d0'/>
+    <pointer-type-def type-id='ef6a90d0' size-in-bits='64' id='dec2398e'/>
     <qualified-type-def type-id='af98c966' const='yes' id='fe891a76'/>
     <pointer-type-def type-id='fe891a76' size-in-bits='64' id='0dd47ed4'/>
     <qualified-type-def type-id='904fb216' const='yes' id='dfa79446'/>
@@ -979,6 +1033,8 @@
     <pointer-type-def type-id='32d739fa' size-in-bits='64' id='d8d00270'/>
     <qualified-type-def type-id='3c508e80' const='yes' id='37135cb0'/>
     <pointer-type-def type-id='37135cb0' size-in-bits='64' id='4d7ac66e'/>
+    <qualified-type-def type-id='11179baa' const='yes' id='f47db71a'/>
+    <pointer-type-def type-id='f47db71a' size-in-bits='64' id='11e76090'/>
     <pointer-type-def type-id='a0eb0f08' size-in-bits='64' id='7408d286'/>
     <pointer-type-def type-id='3ff5601b' size-in-bits='64' id='4aafb922'/>
     <pointer-type-def type-id='9da381c4' size-in-bits='64' id='cb785ebf'/>
@@ -1015,6 +1071,7 @@
     <pointer-type-def type-id='c2e86a5a' size-in-bits='64' id='2f08a8ec'/>
     <pointer-type-def type-id='378da6ca' size-in-bits='64' id='88ae665c'/>
     <pointer-type-def type-id='ab2563cc' size-in-bits='64' id='e2ec4e2e'/>
+    <pointer-type-def type-id='ca20a466' size-in-bits='64' id='b54b45c8'/>
     <pointer-type-def type-id='a521273c' size-in-bits='64' id='2608bdd6'/>
     <pointer-type-def type-id='24eddb36' size-in-bits='64' id='c2575888'/>
     <pointer-type-def type-id='85343e5b' size-in-bits='64' id='23a2e9e7'/>
@@ -1029,6 +1086,8 @@
     <pointer-type-def type-id='0424010b' size-in-bits='64' id='21fb1e6f'/>
     <pointer-type-def type-id='9a69ad47' size-in-bits='64' id='a6fd7f9b'/>
     <pointer-type-def type-id='96c825e8' size-in-bits='64' id='e687f70a'/>
+    <pointer-type-def type-id='bbe3a5ce' size-in-bits='64' id='605fb428'/>
+    <pointer-type-def type-id='bb0cef8b' size-in-bits='64' id='aeeed297'/>
     <pointer-type-def type-id='f544a218' size-in-bits='64' id='16acaf2f'/>
     <qualified-type-def type-id='16acaf2f' const='yes' id='5973eb3c'/>
     <pointer-type-def type-id='5973eb3c' size-in-bits='64' id='e77b13a2'/>
@@ -1043,6 +1102,8 @@
     <qualified-type-def type-id='cc73ba68' const='yes' id='da442bbb'/>
     <pointer-type-def type-id='da442bbb' size-in-bits='64' id='2a509543'/>
     <pointer-type-def type-id='cc73ba68' size-in-bits='64' id='1c2e35e6'/>
+    <pointer-type-def type-id='11179baa' size-in-bits='64' id='d98c1f37'/>
+    <pointer-type-def type-id='d98c1f37' size-in-bits='64' id='9494faa7'/>
     <pointer-type-def type-id='7859a621' size-in-bits='64' id='8e847925'/>
     <pointer-type-def type-id='33b4c7e9' size-in-bits='64' id='4b58aa6d'/>
     <pointer-type-def type-id='ee076206' size-in-bits='64' id='953b12f8'/>
@@ -1074,6 +1135,7 @@
     <class-decl name='tl_trace_cache' is-struct='yes' visibility='default' is-declaration-only='yes' id='a843556e'/>
     <class-decl name='tl_trace_call' is-struct='yes' visibility='default' is-declaration-only='yes' id='b257b714'/>
     <class-decl name='tl_variable' is-struct='yes' visibility='default' is-declaration-only='yes' id='6272dbea'/>
+    <class-decl name='tl_weights' is-struct='yes' visibility='default' is-declaration-only='yes' id='407bd96f'/>
     <type-decl name='void' id='48b5725f'/>
     <function-decl name='tl_abs' mangled-name='tl_abs' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tl_abs@@TAPELINE_0'>
       <parameter type-id='156a1061'/>
@@ -2817,6 +2879,97 @@
       <parameter type-id='2c03b28f'/>
       <return type-id='48b5725f'/>
     </function-decl>
+    <function-decl name='tl_function_save' mangled-name='tl_function_save' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tl_function_save@@TAPELINE_0'>
+      <parameter type-id='16922690'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='4368cc26'/>
+    </function-decl>
+    <function-decl name='tl_function_serialize' mangled-name='tl_function_serialize' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tl_function_serialize@@TAPELINE_0'>
+      <parameter type-id='16922690'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='666c74a5'/>
+      <return type-id='4368cc26'/>
+    </function-decl>
+    <function-decl name='tl_function_load' mangled-name='tl_function_load' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tl_function_load@@TAPELINE_0'>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='dec2398e'/>
+      <parameter type-id='4212f6ce'/>
+      <return type-id='4368cc26'/>
+    </function-decl>
+    <function-decl name='tl_function_parse' mangled-name='tl_function_parse' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tl_function_parse@@TAPELINE_0'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='dec2398e'/>
+      <parameter type-id='4212f6ce'/>
+      <return type-id='4368cc26'/>
+    </function-decl>
+    <function-decl name='tl_function_summarize' mangled-name='tl_function_summarize' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tl_function_summarize@@TAPELINE_0'>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='dec2398e'/>
+      <parameter type-id='666c74a5'/>
+      <return type-id='4368cc26'/>
+    </function-decl>
+    <function-decl name='tl_weights_save' mangled-name='tl_weights_save' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tl_weights_save@@TAPELINE_0'>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='13956559'/>
+      <parameter type-id='e77b13a2'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='4368cc26'/>
+    </function-decl>
+    <function-decl name='tl_weights_load' mangled-name='tl_weights_load' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tl_weights_load@@TAPELINE_0'>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='9494faa7'/>
+      <return type-id='4368cc26'/>
+    </function-decl>
+    <function-decl name='tl_weights_parse' mangled-name='tl_weights_parse' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tl_weights_parse@@TAPELINE_0'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='9494faa7'/>
+      <return type-id='4368cc26'/>
+    </function-decl>
+    <function-decl name='tl_weights_release' mangled-name='tl_weights_release' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tl_weights_release@@TAPELINE_0'>
+      <parameter type-id='d98c1f37'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='tl_weights_count' mangled-name='tl_weights_count' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tl_weights_count@@TAPELINE_0'>
+      <parameter type-id='11e76090'/>
+      <return type-id='b59d7dce'/>
+    </function-decl>
+    <function-decl name='tl_weights_name' mangled-name='tl_weights_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tl_weights_name@@TAPELINE_0'>
+      <parameter type-id='11e76090'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='tl_weights_find' mangled-name='tl_weights_find' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tl_weights_find@@TAPELINE_0'>
+      <parameter type-id='11e76090'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='16acaf2f'/>
+    </function-decl>
+    <function-decl name='tl_weights_restore' mangled-name='tl_weights_restore' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tl_weights_restore@@TAPELINE_0'>
+      <parameter type-id='156a1061'/>
+      <parameter type-id='11e76090'/>
+      <parameter type-id='13956559'/>
+      <parameter type-id='2a509543'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='4368cc26'/>
+    </function-decl>
+    <function-decl name='tl_npy_save' mangled-name='tl_npy_save' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tl_npy_save@@TAPELINE_0'>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='16acaf2f'/>
+      <return type-id='4368cc26'/>
+    </function-decl>
+    <function-decl name='tl_npy_load' mangled-name='tl_npy_load' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tl_npy_load@@TAPELINE_0'>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='b6d784df'/>
+      <return type-id='4368cc26'/>
+    </function-decl>
+    <function-decl name='tl_npy_parse' mangled-name='tl_npy_parse' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tl_npy_parse@@TAPELINE_0'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='b6d784df'/>
+      <return type-id='4368cc26'/>
+    </function-decl>
     <function-decl name='tl_num_backends' mangled-name='tl_num_backends' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tl_num_backends@@TAPELINE_0'>
       <return type-id='b59d7dce'/>
     </function-decl>
@@ -2979,6 +3132,13 @@
     <function-decl name='tl_prepared_release' mangled-name='tl_prepared_release' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tl_prepared_release@@TAPELINE_0'>
       <parameter type-id='129f2e5b'/>
       <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='tl_held_bytes' mangled-name='tl_held_bytes' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tl_held_bytes@@TAPELINE_0'>
+      <return type-id='9da381c4'/>
+    </function-decl>
+    <function-decl name='tl_set_memory_limit' mangled-name='tl_set_memory_limit' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tl_set_memory_limit@@TAPELINE_0'>
+      <parameter type-id='9da381c4'/>
+      <return type-id='4368cc26'/>
     </function-decl>
     <function-decl name='tl_op_new' mangled-name='tl_op_new' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tl_op_new@@TAPELINE_0'>
       <parameter type-id='156a1061'/>
@@ -4119,6 +4279,14 @@
       <parameter type-id='11db5c42'/>
       <return type-id='4368cc26'/>
     </function-type>
+    <function-type size-in-bits='64' id='ca20a466'>
+      <parameter type-id='16922690'/>
+      <parameter type-id='e77b13a2'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='666c74a5'/>
+      <return type-id='4368cc26'/>
+    </function-type>
     <function-type size-in-bits='64' id='a521273c'>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='80f4b756'/>
@@ -4216,6 +4384,22 @@
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='e77b13a2'/>
       <parameter type-id='b59d7dce'/>
+      <return type-id='4368cc26'/>
+    </function-type>
+    <function-type size-in-bits='64' id='bbe3a5ce'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='dec2398e'/>
+      <parameter type-id='4212f6ce'/>
+      <return type-id='4368cc26'/>
+    </function-type>
+    <function-type size-in-bits='64' id='bb0cef8b'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='dec2398e'/>
+      <parameter type-id='666c74a5'/>
       <return type-id='4368cc26'/>
     </function-type>
     <function-type size-in-bits='64' id='ee076206'>

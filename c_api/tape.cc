@@ -19,7 +19,8 @@ absl::StatusOr<Tape*> TapeOf(tl_context* tape) {
   return FindContext<Tape>(tape, Context::kTape, "tape");
 }
 
-absl::Status AddRule(tl_gradient_registry* registry, const char* op_type, const GradientRule& rule) {
+absl::Status AddRule(tl_gradient_registry* registry, const char* op_type,
+                     const GradientRule& rule) {
   TL_REQUIRE(registry);
   TL_ASSIGN_OR_RETURN(const OpDef* def, ToOpDef(op_type));
   return Unwrap(registry)->Add(*def, rule);

@@ -129,13 +129,14 @@ void Tape::Append(const Op& op, TensorSpan outputs, const GradientRule* rule,
     saved_.reserve(3 * kTypicalOps);
     dims_.reserve(4 * kTypicalOps);
   }
-  const Entry entry{.def = op.def,
-                    .rule = rule,
-                    .info = op.info ? infos_.emplace_back(std::make_unique<OpInfo>(*op.info)).get() : nullptr,
-                    .first_saved = static_cast<uint32_t>(saved_.size()),
-                    .num_inputs = static_cast<uint32_t>(op.inputs.size()),
-                    .num_outputs = static_cast<uint32_t>(outputs.size()),
-                    .first_attr = static_cast<uint32_t>(attrs_.size())};
+  const Entry entry{
+      .def = op.def,
+      .rule = rule,
+      .info = op.info ? infos_.emplace_back(std::make_unique<OpInfo>(*op.info)).get() : nullptr,
+      .first_saved = static_cast<uint32_t>(saved_.size()),
+      .num_inputs = static_cast<uint32_t>(op.inputs.size()),
+      .num_outputs = static_cast<uint32_t>(outputs.size()),
+      .first_attr = static_cast<uint32_t>(attrs_.size())};
   if (!op.attrs.empty()) attrs_.insert(attrs_.end(), op.attrs.begin(), op.attrs.end());
   const Reads reads = ReadsOf(rule, slots, op.inputs.size());
   for (size_t i = 0; i < op.inputs.size(); ++i) {

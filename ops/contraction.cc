@@ -54,7 +54,7 @@ struct Term {
 };
 
 // Drops the axes that broadcast, and takes the diagonal of those that share a label.
-Term MakeTerm(Expr value, const Labels& labels) {
+Term MakeTerm(const Expr& value, const Labels& labels) {
   Term term;
   Dims dims;
   for (int axis = 0; axis < value.rank(); ++axis) {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "core/hash_map.h"
 #include "core/annotations.h"
+#include "core/hash_map.h"
 #include "ops/shape_rules.h"
 
 namespace tapeline {

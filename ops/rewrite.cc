@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/hash_map.h"
-#include "core/hash_map.h"
 #include "ops/replay.h"
 #include "ops/tracer.h"
 

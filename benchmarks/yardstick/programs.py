@@ -50,6 +50,7 @@ def embedding_grad(e: Any) -> Built:
         return e.mean(e.log(1 + e.exp(-scores)))
 
     pairs = np.random.default_rng(0).integers(0, 10007, (2, 1999), np.int32)
+
     def gradients(*args: Any) -> Any:
         found = gradient_of(e, loss)(*args)
         # TensorFlow's are sparse, and every other engine's dense.

@@ -156,7 +156,8 @@ GemmBlocking ChooseBlocking(GemmProblem& problem, const GemmHardware& hardware) 
   if (cost >= kThreadedCost) {
     const double row_cost = estimate.cost / (layout.m * blocking.column_blocks * blocking.splits);
     // A large product affords longer tasks, as long as their rows of A stay in the cache.
-    const double cached_rows = static_cast<double>(kPackedBytes) / (blocking.depth * hardware.element_size);
+    const double cached_rows =
+        static_cast<double>(kPackedBytes) / (blocking.depth * hardware.element_size);
     const double wanted =
         std::max(kTaskCost / row_cost, std::min(cost / kAmpleTasks / row_cost, cached_rows));
     rows = RoundUp(static_cast<int64_t>(std::clamp<double>(wanted, 1, rows)), kRowStep);

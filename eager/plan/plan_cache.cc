@@ -101,8 +101,7 @@ class PlanCache final : public Object {
       entries_.erase(key);
     };
     const ScopedEvent event(profile, "compile");
-    TL_ASSIGN_OR_RETURN(const Ref<const Compiled> compiled,
-                        Compile(function, inputs, keeps_ranges));
+    TL_ASSIGN_OR_RETURN(Ref<const Compiled> compiled, Compile(function, inputs, keeps_ranges));
     std::move(give_up_claim).Cancel();
     const std::lock_guard relock(mutex_);
     if (const auto found = entries_.find(key); found != entries_.end())

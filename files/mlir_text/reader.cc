@@ -117,8 +117,8 @@ class Reader : Parser {
     return nullptr;
   }
 
-  void Bind(const std::string& name, TensorRefs values) {
-    if (!values_.try_emplace(name, std::move(values)).second) {
+  void Bind(const std::string& name, const TensorRefs& values) {
+    if (!values_.try_emplace(name, values).second) {
       Fail(absl::StrCat("%", name, " is defined twice"));
     }
   }
@@ -186,6 +186,7 @@ class Reader : Parser {
       return Unimplemented("there is no op '", statement.name, "'; it may be a plugin's");
     }
     std::vector<Attr> attrs;
+    attrs.reserve(def->attrs.size());
     for (const AttrSpec& spec : def->attrs) {
       attrs.push_back(Extract(statement.attrs, spec.name).value_or(spec.default_value));
     }

@@ -37,7 +37,7 @@ void BatchNormGradients(const Forward& f, const Exprs& g, Exprs& grads) {
   // The mean and the variance seldom have gradients.
   if (f.needs(0) && (g[1] || g[2])) {
     const int axis = FromFront(f.attr(1).as_int(), x.rank());
-    const auto count = static_cast<double>(x.size() / std::max<int64_t>(x.dim(axis), 1));
+    const auto count = static_cast<double>(x.size()) / std::max<int64_t>(x.dim(axis), 1);
     const auto share = [&](const Expr& v) { return LyingAlong(Widen(v), axis, x.rank()) / count; };
     Expr dx = g[0] ? Widen(all[0]) : BroadcastTo(Widen(x.Like(0)), x.dims());
     if (g[1]) dx = dx + share(g[1]);

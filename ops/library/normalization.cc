@@ -116,7 +116,7 @@ void ExpandBatchNormGrad(Expansion& e) {
   const Expr value = x.value();
   const Expr dscale = Call<"Sum">(g * value, axes, true);
   const Expr dbias = Call<"Sum">(g, axes, true);
-  const auto count = static_cast<double>(g.size() / std::max<int64_t>(dbias.size(), 1));
+  const auto count = static_cast<double>(g.size()) / std::max<int64_t>(dbias.size(), 1);
   const Expr centered = g - dbias / count - value * (dscale / count);
   e.Return(Cast(centered * (x.factor * Features(e, 2)), dtype));
   e.Return(Cast(Reshape(dscale, e.input(2).dims()), dtype));

@@ -252,7 +252,9 @@ TEST_P(BackendTest, AFunctionPrintsInItsBackendsForm) {
   const Function function = Trace(backend(), model, {F32({1, 2, 3})});
   EXPECT_EQ(OpTypes(function), std::vector<std::string>{"Tanh"});
   const std::string name = backend();
-  const char* part = name == "graphdef" ? "op: \"Tanh\"" : name == "mlir" ? "tensor<3xf32>" : "Tanh";
+  const char* part = name == "graphdef" ? "op: \"Tanh\""
+                     : name == "mlir"   ? "tensor<3xf32>"
+                                        : "Tanh";
   for (const char* stage : {"traced", "specialized"}) {
     EXPECT_TRUE(Contains(Print(function, stage), {part}));
   }

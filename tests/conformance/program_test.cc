@@ -171,7 +171,7 @@ TEST_P(BackendTest, TheDecomposeHookRemovesDropoutAndChangesNoValue) {
   };
   const auto [values, grads] = train(plain);
   EXPECT_EQ(train(decomposed), std::pair(values, grads));
-  EXPECT_NEAR(std::ranges::count(grads, 0), kCount / 2, 16);
+  EXPECT_NEAR(std::ranges::count(grads, 0), kCount / 2.0, 16);
   for (size_t i = 0; i < values.size(); ++i) EXPECT_EQ(values[i], 2 * grads[i]);
 
   const Function nullary = Decomposing(Trace(backend(), model, {}));

@@ -121,7 +121,7 @@ TEST_P(BackendTest, ForgettingAnIdentityFreesOnlyItsTraces) {
 }
 
 TEST_P(BackendTest, KeysAreTypedAndStructured) {
-  const auto text = [](std::string value) -> Key {
+  const auto text = [](const std::string& value) -> Key {
     return [=](tl_trace_call* call) {
       Check(tl_trace_call_add_string(call, value.data(), value.size()));
     };

@@ -62,8 +62,8 @@ INSTANTIATE_TEST_SUITE_P(Each, CallbackFaultTest, testing::ValuesIn(CallbackScen
 }  // namespace
 
 void MaybeFail() {
-  if (calls_until_failure >= 0 && calls_until_failure-- == 0)
-    throw Failure(TL_DATA_LOSS, "injected");
+  if (calls_until_failure < 0) return;
+  if (calls_until_failure-- == 0) throw Failure(TL_DATA_LOSS, "injected");
 }
 
 }  // namespace tapeline::conformance

@@ -15,7 +15,8 @@ namespace {
 constinit std::atomic<int64_t> allocations = 0, until_failure = -1;
 
 bool IsDoomed(void* caller) {
-  return until_failure >= 0 && IsLibrarysAllocation(caller) && until_failure-- == 0;
+  if (until_failure < 0 || !IsLibrarysAllocation(caller)) return false;
+  return until_failure-- == 0;
 }
 
 void* AllocateFor(void* caller, size_t size) {
