@@ -5,7 +5,7 @@ build_packages=(
   g++ cmake ninja-build ccache pkg-config
   libabsl-dev libeigen3-dev libffi-dev libhwy-dev libprotobuf-dev protobuf-compiler
   nlohmann-json3-dev
-  libmlir-22-dev mlir-22-tools llvm-22-dev libzstd-dev zlib1g-dev
+  libmlir-22-dev mlir-22-tools llvm-22-dev lld-22 libzstd-dev zlib1g-dev
   libgtest-dev libbenchmark-dev libnlopt-dev dataset-fashion-mnist
 )
 python_packages=(python3-dev python3-venv libopenmpi-dev openmpi-bin)

@@ -78,7 +78,10 @@ class Convolution {
     for (const int axis : {0, 1}) {
       if (dims_[axis] != given_[axis]) taps = Slice(taps, axis, 0, INT64_MAX, dilations_[axis + 1]);
     }
-    return taps;
+    if (!is_depthwise_) return taps;
+    // For an empty batch, TensorFlow's depthwise kernel returns memory that it never wrote.
+    const Term has_items = dy.graph->Int(0) < Reduce("Min", ShapeOf(dy), Dims{0}, false);
+    return Select(has_items, taps, Like(taps, 0));
   }
 
  private:
