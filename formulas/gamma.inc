@@ -154,6 +154,6 @@ inline V Digamma(V x) {
   const V reflected =
       direct - std::numbers::pi / Angle<V>::Of(fraction * std::numbers::pi).Tangent(fraction);
   const V result = Select(negative, Replace(reflected, fraction == 0, FormatOf<V>::kNan), direct);
-  const auto cancels = negative & (Abs(result) * 8 < AtLeast(direct, 2));
+  const auto cancels = negative & (Abs(result) < AtLeast(direct, 2) * 3);
   return Patch(cancels, result, &SlowDigamma<ScalarOf<V>>, x, x);
 }

@@ -57,6 +57,8 @@ def digamma_near_its_negative_zeros():
     for dtype, nearest in [("float32", 1e-6), ("float64", 1e-3)]:
         x = zeros + np.outer([1, -1], np.geomspace(nearest, 0.01, 8)).ravel()
         yield Case("Digamma", [x], exact, dtypes=[dtype], ulps=4, order=0)
+        between = np.linspace(-49.99, -0.01, 400)
+        yield Case("Digamma", [between], exact, dtypes=[dtype], ulps=4, order=0)
 
 
 def special_functions():
