@@ -6,6 +6,7 @@
 #include "formulas/exponential.inc"
 #include "formulas/logarithm.inc"
 #include "formulas/trigonometric.inc"
+#include "formulas/wide.inc"
 
 #include "formulas/erf.inc"
 #include "formulas/hyperbolic.inc"
@@ -13,6 +14,8 @@
 #include "formulas/power.inc"
 
 #include "formulas/gamma.inc"
+#include "formulas/zeta.inc"
+
 #include "formulas/polygamma.inc"
 
 #include "formulas/composites.inc"

@@ -1,5 +1,5 @@
 // The logarithm of the gamma function, and its derivative. For positive arguments, one polynomial
-// serves up to 3, and one in 1 / x^2 from there on. Negative ones are reflected.
+// serves up to 3, and one in 1 / x^2 from there on.
 
 template <typename T>
 T SlowLgamma(T x, T /*unused*/) {
@@ -8,52 +8,6 @@ T SlowLgamma(T x, T /*unused*/) {
   if (sizeof(T) == sizeof(double) && x < -2 && x > -30)
     return static_cast<T>(::lgammal_r(x, &sign));
   return static_cast<T>(::lgamma_r(x, &sign));
-}
-
-// B(2j) / (2j)!, from the Bernoulli numbers.
-inline constexpr std::array<long double, 7> kEulerMaclaurin = {
-    1.0L / 12,         -1.0L / 720,     1.0L / 30240,
-    -1.0L / 1209600,   1.0L / 47900160, -691.0L / 1307674368000,
-    1.0L / 74724249600};
-
-// The sum of (x + k)^-s over k >= 0 for positive x and a whole s, by the Euler-Maclaurin formula.
-// For s = 1, where the sum diverges, its finite part: -digamma(x).
-template <typename T>
-T HurwitzZeta(T s, T x) {
-  const int small_s = s <= 32 ? static_cast<int>(s) : 0;
-  const auto power = [&](T base) {
-    if (small_s == 0) return std::pow(base, -s);
-    T product = base;
-    for (int i = 1; i < small_s; ++i) product *= base;
-    return 1 / product;
-  };
-  T sum = 0;
-  for (int k = 0; k < 32 && x < 16 + 2 * s; ++k, x += 1) sum += power(x);
-  const T term = power(x);
-  sum += (s == 1 ? -std::log(x) : term == 0 ? 0 : term * x / (s - 1)) + term / 2;
-  const T square = 1 / (x * x);
-  T derivative = term * s / x;
-  for (const long double correction : kEulerMaclaurin) {
-    sum += static_cast<T>(correction) * derivative;
-    derivative *= (s + 1) * (s + 2) * square;
-    s += 2;
-  }
-  return sum;
-}
-
-// The reflection formula, in a wider type.
-template <typename T>
-T SlowDigamma(T x, T /*unused*/) {
-  using Wider = std::conditional_t<sizeof(T) == sizeof(float), double, long double>;
-  constexpr Wider kPi = std::numbers::pi_v<Wider>;
-  return static_cast<T>(-HurwitzZeta<Wider>(1, 1 - Wider{x}) -
-                        kPi / std::tan(kPi * (x - std::nearbyint(x))));
-}
-
-template <Lanes V>
-inline Wide<V> WideProduct(Wide<V> a, Wide<V> b) {
-  const auto product = Wide<V>::Product(a.high, b.high);
-  return {product.high, Fma(a.high, b.low, Fma(a.low, b.high, product.low))};
 }
 
 // sin(pi f) / (pi f) for |f| <= 1/2, by its Taylor series.
@@ -101,7 +55,7 @@ struct LgammaParts {
   // first. It is not for integers.
   V Reflected() const {
     const V f = Abs(x - Round(x));
-    const Wide<V> product = WideProduct(Wide<V>::Product(f, AtLeast(x, 1)), Sinc(f));
+    const Wide<V> product = Wide<V>::Product(f, AtLeast(x, 1)) * Sinc(f);
     const Wide<V> other = WideLog(product.high);
     const V low = other.low + product.low / product.high;
     return Neg(Select(x < 3, (middle + other.high) + low,
@@ -143,17 +97,4 @@ inline V DigammaOfPositive(V x) {
   const V series = Fma(Polynomial(inverse * inverse, C::kDigammaFar), inverse, 0.5);
   const V far = Fma(Neg(series), inverse, Log(x));
   return Select(x < 3, near, far);
-}
-
-// For negative x, digamma(1 - x) - pi cot(pi x). The integers, where that has poles, give NaN.
-template <Lanes V>
-inline V Digamma(V x) {
-  const auto negative = x < 0;
-  const V direct = DigammaOfPositive(Select(negative, 1 - x, x));
-  const V fraction = x - Round(x);
-  const V reflected =
-      direct - std::numbers::pi / Angle<V>::Of(fraction * std::numbers::pi).Tangent(fraction);
-  const V result = Select(negative, Replace(reflected, fraction == 0, FormatOf<V>::kNan), direct);
-  const auto cancels = negative & (Abs(result) < AtLeast(direct, 2) * 3);
-  return Patch(cancels, result, &SlowDigamma<ScalarOf<V>>, x, x);
 }

@@ -19,7 +19,8 @@
 //       These read and write each lane's bits as an unsigned integer of the same width.
 //
 //   V Patch(M rare, V result, Scalar (*slow)(Scalar, Scalar), V x, V y)
-//       `result`, but slow(x, y) in the lanes of `rare`. Cheap when there are none.
+//       `result`, but slow(x, y) in the lanes of `rare`. Cheap when there are none. A lane type may
+//       overload this for a BranchFree function, and call that in a vectorised loop.
 //
 // Where the processor has an instruction for it, a lane type may also overload Scale (basic.inc).
 //
@@ -33,6 +34,7 @@
 
 #include <array>
 #include <bit>
+#include <cfloat>
 #include <cmath>
 #include <concepts>
 #include <cstddef>
@@ -76,6 +78,12 @@ using FormatOf = FloatFormat<ScalarOf<V>>;
 
 template <Lanes V>
 using CoefficientsOf = Coefficients<ScalarOf<V>>;
+
+template <typename T, T (*kFunction)(T, T)>
+struct BranchFree {
+  using Pointer = T (*)(T, T);
+  constexpr operator Pointer() const { return kFunction; }
+};
 
 // Chooses a constant by the precision of V.
 template <Lanes V>

@@ -1,22 +1,5 @@
 // x^y. The exponential magnifies any error in y log(x), so that is carried as a sum of two numbers.
 
-template <Lanes V>
-struct Wide {
-  // Exact where |a| >= |b|, or a is 0.
-  static Wide Sum(V a, V b) {
-    const V high = a + b;
-    return {high, (a - high) + b};
-  }
-
-  static Wide Product(V a, V b) {
-    const V high = a * b;
-    return {high, Fma(a, b, Neg(high))};
-  }
-
-  V high;
-  V low;
-};
-
 // log(x) for positive finite x, with about ten bits to spare.
 template <Lanes V>
 inline Wide<V> WideLog(V x) {

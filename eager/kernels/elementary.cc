@@ -23,28 +23,49 @@ Simd<T> Lgamma(Simd<T> x) {
   return is_usual ? formulas::LgammaOfPositive(x) : LgammaOfAny(x);
 }
 
-bool IsVectorOrder(double n) {
-  return n >= 2 && n <= formulas::kHighestVectorOrder && n == static_cast<int>(n);
+template <typename T>
+HWY_FLATTEN HWY_NOINLINE Simd<T> PolygammaOfPositive(int n, Simd<T> x) {
+  return n == 0 ? formulas::DigammaOfPositive(x) : formulas::PolygammaOfPositive(n, x);
+}
+
+// The lanes of the other sign get a number that takes no slow path.
+template <typename T>
+HWY_FLATTEN HWY_NOINLINE Simd<T> PolygammaOfAny(int n, Simd<T> x) {
+  const SimdMask<T> negative = x < Simd<T>::Broadcast(0);
+  return Select(negative, formulas::PolygammaOfNegative(n, formulas::Replace(x, !negative, -0.25)),
+                PolygammaOfPositive(n, formulas::Replace(x, negative, 1)));
+}
+
+template <typename T>
+Simd<T> Digamma(Simd<T> x) {
+  const bool is_usual = InEveryLane(!(x < Simd<T>::Broadcast(0)));
+  return is_usual ? formulas::DigammaOfPositive(x) : PolygammaOfAny(0, x);
 }
 
 template <typename T>
 HWY_FLATTEN HWY_NOINLINE Simd<T> PolygammaOfOneOrder(T n, Simd<T> x) {
   if (n == 1) return formulas::Trigamma(x);
-  if (IsVectorOrder(n)) return formulas::PolygammaOfOrder(static_cast<int>(n), x);
-  return MapLanes(formulas::SlowPolygamma<T>, Simd<T>::Broadcast(n), x);
+  if (!(n >= 0 && n <= formulas::kHighestVectorOrder) || n != static_cast<int>(n)) {
+    return MapLanes(formulas::SlowPolygamma<T>, Simd<T>::Broadcast(n), x);
+  }
+  const bool is_usual = InEveryLane(!(x < Simd<T>::Broadcast(0)));
+  return is_usual ? PolygammaOfPositive(static_cast<int>(n), x)
+                  : PolygammaOfAny(static_cast<int>(n), x);
 }
 
-// Orders seldom differ between lanes. If they do, each lane is computed as if they did not.
+// Orders seldom differ between lanes. If they do, each is computed in turn.
 template <typename T>
 Simd<T> Polygamma(Simd<T> n, Simd<T> x) {
   const T first = hn::GetLane(n.raw);
   if (InEveryLane(n == Simd<T>::Broadcast(first))) return PolygammaOfOneOrder(first, x);
-  constexpr auto kAlone = [](T order, T value) HWY_ATTR {
-    const bool is_vectorized = order == 1 || (IsVectorOrder(order) && value > 0);
-    if (!is_vectorized) return formulas::SlowPolygamma(order, value);
-    return hn::GetLane(PolygammaOfOneOrder(order, Simd<T>::Broadcast(value)).raw);
-  };
-  return MapLanes(kAlone, n, x);
+  T orders[Simd<T>::kCount];
+  n.Store(orders);
+  Simd<T> result = n;  // NaN stays
+  for (const T& order : orders) {
+    if (std::find<const T*>(orders, &order, order) != &order) continue;
+    result = Select(n == Simd<T>::Broadcast(order), PolygammaOfOneOrder(order, x), result);
+  }
+  return result;
 }
 
 void DefineElementary() {
@@ -74,7 +95,7 @@ void DefineElementary() {
   DefineLoops("Erf", Floats<1>(TL_FORMULA(Erf)), kCostly);
   DefineLoops("Erfc", Floats<1>(TL_FORMULA(Erfc)), kCostly);
   DefineLoops("Lgamma", Floats<1>([](auto x) HWY_ATTR { return Lgamma(x); }), kCostly);
-  DefineLoops("Digamma", Floats<1>(TL_FORMULA(Digamma)), kCostly);
+  DefineLoops("Digamma", Floats<1>([](auto x) HWY_ATTR { return Digamma(x); }), kCostly);
   DefineLoops("Polygamma", Floats<2>([](auto n, auto x) HWY_ATTR { return Polygamma(n, x); }),
               kCostly);
 }

@@ -128,6 +128,22 @@ Simd<T> Patch(SimdMask<T> rare, Simd<T> result, T (*slow)(T, T), Simd<T> x, Simd
   return Simd<T>::Load(spilled[1]);
 }
 
+template <typename T, T (*kSlow)(T, T)>
+HWY_NOINLINE HWY_FLATTEN void MapInMemory(T* HWY_RESTRICT x, const T* HWY_RESTRICT y) {
+  for (int i = 0; i < Simd<T>::kCount; ++i) x[i] = kSlow(x[i], y[i]);
+}
+
+template <typename T, T (*kSlow)(T, T)>
+Simd<T> Patch(SimdMask<T> rare, Simd<T> result, BranchFree<T, kSlow> /*slow*/, Simd<T> x,
+              Simd<T> y) {
+  if (HWY_LIKELY(hn::AllFalse(typename Simd<T>::Tag(), rare.raw))) return result;
+  T spilled[2][Simd<T>::kCount];
+  x.Store(spilled[0]);
+  y.Store(spilled[1]);
+  MapInMemory<T, kSlow>(spilled[0], spilled[1]);
+  return Select(rare, Simd<T>::Load(spilled[0]), result);
+}
+
 namespace formulas {
 #include "formulas/all.inc"
 }  // namespace formulas

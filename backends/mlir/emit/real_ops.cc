@@ -95,7 +95,6 @@ constexpr LaneOp kOps[] = {
     Op("Erf", 38, [](auto x) { return f::Erf(x); }),
     Op("Erfc", 56, [](auto x) { return f::Erfc(x); }),
     Op("Lgamma", 150, [](auto x) { return f::Lgamma(x); }),
-    Op("Digamma", 120, [](auto x) { return f::Digamma(x); }),
 };
 
 }  // namespace

@@ -1,5 +1,8 @@
 """Elementary and special functions. tests/eager/formulas_test.cc covers their whole ranges."""
 
+import functools
+
+import mpmath
 import numpy as np
 from harness.case import Case, Constant, Fails, normal, uniform
 from harness.dtypes import WIDE_FLOATS
@@ -46,19 +49,36 @@ def polygamma(n, x):
     return special.polygamma(n.astype(int), x)
 
 
-def digamma_near_its_negative_zeros():
-    def exact(x):
-        """By its recurrence, from where the asymptotic series is enough."""
-        y = x.astype(np.longdouble) + 400
-        series = np.log(y) - 1 / (2 * y) - (1 - (1 - 10 / (21 * y**2)) / (10 * y**2)) / (12 * y**2)
-        return (series - sum(1 / (x.astype(np.longdouble) + k) for k in range(400))).astype(float)
+def exact_polygamma(n, x):
+    """mpmath sums its way to negative numbers, which is quick enough for these."""
+    with mpmath.workprec(200):
+        return np.vectorize(lambda n, x: float(mpmath.polygamma(int(n), float(x))))(n, x)
 
-    zeros = np.array([[-0.504083008], [-1.573498473], [-2.610720868], [-9.702672540]])
-    for dtype, nearest in [("float32", 1e-6), ("float64", 1e-3)]:
-        x = zeros + np.outer([1, -1], np.geomspace(nearest, 0.01, 8)).ravel()
-        yield Case("Digamma", [x], exact, dtypes=[dtype], ulps=4, order=0)
-        between = np.linspace(-49.99, -0.01, 400)
-        yield Case("Digamma", [between], exact, dtypes=[dtype], ulps=4, order=0)
+
+def around_zero(n, pole, dtype):
+    """The floats nearest to the zero that follows a pole, and some further from it."""
+    with mpmath.workprec(100):
+        zero = mpmath.findroot(
+            lambda x: mpmath.polygamma(n, x), (pole + 0.02, pole + 0.7), solver="illinois"
+        )
+    nearest = np.array(float(zero), dtype)
+    steps = np.concatenate([np.arange(-2, 3) * np.spacing(nearest), np.geomspace(1e-9, 0.01, 8)])
+    return (nearest + steps).astype(dtype).astype("float64")
+
+
+def negative_zeros():
+    digamma = functools.cache(lambda *x: exact_polygamma(0, x))
+    for dtype in WIDE_FLOATS:
+        options = {"dtypes": [dtype], "ulps": 4, "order": 0}
+        near = [around_zero(0, pole, dtype) for pole in (-1, -2, -3, -10, -100_000)]
+        x = np.concatenate([*near, np.linspace(-49.99, -0.01, 400), [-1e-30, -0.5, 2.5]])
+        yield Case("Digamma", [x], lambda x: digamma(*x), **options)
+        for n in (2.0, 3.0, 8.0):
+            x = np.concatenate([uniform(-40, 1, 20), [-0.5, -3.5]])
+            yield Case("Polygamma", [Constant(n), x], exact_polygamma, **options)
+        # The slack is for GraphDefs, in which two terms of about 16 cancel here.
+        x = np.concatenate([around_zero(2, pole, dtype) for pole in (-1, -4)])
+        yield Case("Polygamma", [Constant(2.0), x], exact_polygamma, slack=4, **options)
 
 
 def special_functions():
@@ -81,7 +101,7 @@ def special_functions():
         yield Case("Polygamma", [Constant(n), x], polygamma, dtypes=WIDE_FLOATS)
     orders = Constant(np.arange(25.0) % 5)
     yield Case("Polygamma", [orders, uniform(0.8, 9, 25)], polygamma, dtypes=WIDE_FLOATS)
-    yield from digamma_near_its_negative_zeros()
+    yield from negative_zeros()
     yield Case(
         "Polygamma", [[-1.0, 0.5, 1.0, 1.0], [1.0, 1.0, -2.0, INF]], np.array([NAN, NAN, INF, 0])
     )

@@ -51,21 +51,17 @@ Results Digamma(const Site& s) {
   return Select(Equal(s[0], Like(s[0], 0)), Like(s[0], -1) / s[0], Op("Digamma", s.terms));
 }
 
-// TensorFlow's goes wrong from about -9 down. The orders of the first two derivatives of Digamma
-// are reflected.
+// TensorFlow's goes wrong for negative numbers. Its series there is the terms on either side of
+// zero, less those beyond x, and each of the three is the series of a positive number.
 Results Polygamma(const Site& s) {
   const Term& order = s[0];
   const Term& x = s[1];
-  const Term pi = Like(x, std::numbers::pi);
-  const Term angle = pi * (x - Op("Rint", {x}));
-  const Term ratio = pi / Op("Sin", {angle});
-  const Term mirrored = Op("Polygamma", {order, Like(x, 1) - x});
-  const Term first = ratio * ratio - mirrored;
-  const Term second = mirrored - Like(x, 2) * ratio * ratio * ratio * Op("Cos", {angle});
-  const Term direct = Op("Polygamma", s.terms);
-  const Term reflected =
-      Select(Equal(order, Like(x, 1)), first, Select(Equal(order, Like(x, 2)), second, direct));
-  return Select(And(x < Like(x, -1), Op("IsFinite", {ratio})), reflected, direct);
+  const auto at = [&](const Term& y) { return Op("Polygamma", {order, y}); };
+  const Term one = Like(x, 1);
+  const Term fraction = Op("Ceil", {x}) - x;
+  const Term sign = Op("FloorMod", {order, Like(x, 2)}) * Like(x, 2) - one;
+  const Term mirrored = at(x - Op("Floor", {x})) + sign * at(fraction) - sign * at(one - x);
+  return Select(And(x < Like(x, 0), Like(x, 0) < fraction), mirrored, at(x));
 }
 
 // TensorFlow's is NaN at the infinities.
