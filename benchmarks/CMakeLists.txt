@@ -13,6 +13,9 @@ add_executable(binding_benchmarks bindings.cc)
 target_link_libraries(binding_benchmarks PRIVATE tapeline::cpp benchmark::benchmark)
 add_dependencies(binding_benchmarks ${TAPELINE_MODULES})
 
+add_executable(op_timer op_timer.cc)
+target_link_libraries(op_timer PRIVATE tapeline::cpp)
+
 add_executable(scaling scaling.cc)
 target_link_libraries(scaling PRIVATE tapeline::tapeline)
 add_dependencies(scaling ${TAPELINE_MODULES})

@@ -109,6 +109,39 @@ def activation(name: str) -> Row:
     return Row(name, one, call(name), call(f"nn.functional.{name}"))
 
 
+def convolution(name: str, size: int, *, stride: int = 1, dilation: int = 1, group: int = 0) -> Row:
+    """PyTorch is given views of the same channels-last images. `group` counts channels."""
+
+    def inputs(n: int) -> list[Array]:
+        channels = max(n // 16, 8)
+        side = n // 32 + 6
+        return [
+            normal(n // 128 + 1, side, side, channels),
+            normal(size, size, group or channels, channels),
+        ]
+
+    def ours(m: Any, x: Any, w: Any) -> Any:
+        return m.conv2d(x, w, (stride,), "valid", None, (dilation,), w.shape[3] // w.shape[2])
+
+    def torch(m: Any, x: Any, w: Any) -> Any:
+        groups = w.shape[3] // w.shape[2]
+        return m.conv2d(
+            x.permute(0, 3, 1, 2), w.permute(3, 2, 0, 1), None, stride, 0, dilation, groups
+        )
+
+    return Row(f"conv2d {name}", inputs, ours, torch)
+
+
+def pooling(kind: str, size: int, stride: int) -> Row:
+    in_torch = call(f"nn.functional.{kind}_pool2d", size, stride)
+    return Row(
+        f"{kind}_pool {size} by {stride}",
+        lambda n: [images(n)],
+        call(f"{kind}_pool", (size, size), (stride, stride)),
+        lambda m, x: in_torch(m, x.permute(0, 3, 1, 2)),
+    )
+
+
 ELEMENTWISE = [
     *[alike(name, one) for name in ("negative", "abs", "square", "exp", "expm1", "sin", "tan")],
     *[
@@ -137,6 +170,13 @@ ELEMENTWISE = [
         lambda m, x: m.polygamma(2, x),
     ),
     Row(
+        "cast int32",
+        one,
+        call("cast", "int32"),
+        lambda _, x: x.int(),
+        lambda _, x: x.astype("int32"),
+    ),
+    Row(
         "cast",
         one,
         call("cast", "float16"),
@@ -147,12 +187,16 @@ ELEMENTWISE = [
 
 ALONG_AXES = [
     *[alike(name, one) for name in ("sum", "max", "mean")],
+    everywhere("sum transposed", one, lambda m, x: m.sum(x.T, 1)),
+    alike("sum int64", lambda n: whole(n)[:1]),
+    alike("prod", lambda n: [1 + normal(n, n) / n]),
     *along("sum", "sum", "sum", "sum"),
     *along("max", "max", "amax", "max"),
     *along("argmax", "argmax", "argmax", "argmax"),
     *along("cumsum", "cumulative_sum", "cumsum", "cumsum"),
     *along("softmax", "softmax", "softmax", None),
     Row("var", one, call("var", 1), call("var", 1), call("var", 1)),
+    Row("log_softmax", one, call("log_softmax", 1), call("log_softmax", 1)),
     Row("logsumexp", one, call("logsumexp", 1), call("logsumexp", 1)),
     Row(
         "cumprod",
@@ -203,6 +247,12 @@ INDEXING = [
     everywhere("tile", lambda n: one(n // 4), call("tile", (4, 4))),
     everywhere("roll", one, call("roll", 3, 1)),
     alike("tril", one),
+    Row(
+        "one_hot",
+        lambda n: [below(n, n)],
+        lambda m, i: m.one_hot(i, len(i), "int64"),
+        lambda m, i: m.nn.functional.one_hot(i, len(i)),
+    ),
     Row("repeat", one, call("repeat", 2), call("repeat_interleave", 2), call("repeat", 2)),
     *[
         Row(
@@ -244,18 +294,32 @@ LAYERS = [
         call("attention"),
         call("nn.functional.scaled_dot_product_attention"),
     ),
-    # PyTorch is given views of the same channels-last images.
+    convolution("3x3", 3),
+    convolution("1x1", 1),
+    convolution("strided", 3, stride=2),
+    convolution("dilated", 3, dilation=2),
+    convolution("grouped", 3, group=8),
+    convolution("depthwise", 3, group=1),
+    *[pooling(kind, *window) for kind in ("max", "avg") for window in ((2, 2), (3, 2), (3, 1))],
     Row(
-        "conv2d",
-        lambda n: [images(n), normal(3, 3, n // 32 + 4, 32)],
-        call("conv2d"),
-        lambda m, x, w: m.conv2d(x.permute(0, 3, 1, 2), w.permute(3, 2, 0, 1)),
+        "dropout",
+        lambda n: [*one(n), np.array(7, "uint64")],
+        call("dropout", 0.25),
+        lambda m, x, _: m.dropout(x, 0.25, True),
     ),
     Row(
-        "max_pool",
-        lambda n: [images(n)],
-        call("max_pool", (2, 2)),
-        lambda m, x: m.max_pool2d(x.permute(0, 3, 1, 2), 2),
+        "einsum",
+        lambda n: [normal(8, n // 8, n // 4), normal(8, n // 4, n // 8, seed=1)],
+        lambda m, *xs: m.einsum(xs, "bij,bjk->bik"),
+        lambda m, *xs: m.einsum("bij,bjk->bik", *xs),
+        lambda m, *xs: m.einsum("bij,bjk->bik", *xs),
+    ),
+    Row(
+        "slogdet",
+        positive_definite,
+        lambda m, x: m.slogdet(x)[1],
+        lambda m, x: m.linalg.slogdet(x)[1],
+        lambda m, x: m.linalg.slogdet(x)[1],
     ),
     Row(
         "cholesky",

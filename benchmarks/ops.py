@@ -1,4 +1,4 @@
-"""Times eager ops from Python against NumPy and PyTorch, and prints the worst ratios first.
+"""Times eager ops from Python and from C against NumPy and PyTorch, the worst ratios first.
 
 Each op of op_table.py is run small and large, with its first input contiguous and with gaps, and
 forward and forward-and-backward. A ratio is the faster peer's time over ours. Each library runs in
@@ -14,6 +14,7 @@ import re
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -23,18 +24,22 @@ from typing import Any
 import numpy as np
 from op_table import ROWS, Row, Spelling
 
-RESULTS = Path(__file__).resolve().parents[1] / "build/op_times"
+BUILD = Path(__file__).resolve().parents[1] / "build"
+RESULTS = BUILD / "op_times"
 PEERS = Path(os.environ.get("TAPELINE_PEERS", Path.home() / ".cache/tapeline-peers"))
 PYTHONS = {
     "tapeline": Path(sys.executable),
+    "c": Path(sys.executable),
     "numpy": Path(sys.executable),
     "torch": PEERS / "torch/bin/python",
 }
+DTYPES = ["float32", "float64"]
 SIZES = {"small": 8, "large": 1024}
 SECONDS_PER_TRY = 0.004
 GOAL = 0.9
 
 Times = dict[str, float]
+Timer = Callable[[], float]
 
 
 class Library:
@@ -75,6 +80,39 @@ class Library:
             source.requires_grad_()
         return in_torch
 
+    def timers(self, spelling: Spelling, arrays: list[Any], *, strided: bool) -> Iterator[Timer]:
+        """For the forward pass, and then for both passes if there is a gradient."""
+        inputs = [self.tensor(x, with_gaps=strided and i == 0) for i, x in enumerate(arrays)]
+        yield partial(microseconds, partial(spelling, self.module, *inputs))
+        if both := self.with_gradient(spelling, inputs):
+            yield partial(microseconds, both)
+
+
+class FromC(Library):
+    """Saves the ops that Python would run, and has op_timer.cc run them."""
+
+    def __init__(self) -> None:
+        super().__init__("tapeline")
+        self.program = subprocess.Popen(
+            BUILD / "release/bin/op_timer", stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+        )
+
+    def ask(self, *words: object) -> float:
+        assert self.program.stdout
+        print(*words, file=self.program.stdin, flush=True)
+        return float(self.program.stdout.readline())
+
+    def timers(self, spelling: Spelling, arrays: list[Any], *, strided: bool) -> Iterator[Timer]:
+        function = self.package.jit(lambda *xs: first(spelling(self.module, *xs))).trace(
+            *map(self.tensor, arrays)
+        )
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "function.mlir").write_bytes(function.serialize("mlir"))
+            for i, array in enumerate(arrays):
+                np.save(f"{folder}/{i}.npy", array)
+            for backward in range(1 + is_float(function.outputs[0])):
+                yield partial(self.ask, int(strided), backward, len(arrays), folder)
+
 
 def is_float(tensor: Any) -> bool:
     return "float" in str(tensor.dtype)
@@ -98,19 +136,15 @@ def microseconds(call: Callable[[], object]) -> float:
     return least * 1e6
 
 
-def calls_of(library: Library, row: Row, dtype: str) -> Iterator[tuple[str, Callable[[], object]]]:
+def timers_of(library: Library, row: Row, dtype: str) -> Iterator[tuple[str, Timer]]:
     if (spelling := getattr(row, library.name)) is None:
         return
+    passes = ["forward", "backward"] if row.has_gradient else ["forward"]
     for (size, n), layout in itertools.product(SIZES.items(), ("contiguous", "strided")):
         arrays = [x.astype(dtype, copy=False) if is_float(x) else x for x in row.inputs(n)]
-        inputs = [
-            library.tensor(x, with_gaps=layout == "strided" and i == 0)
-            for i, x in enumerate(arrays)
-        ]
-        label = f"{row.name}, {dtype}, {size}, {layout}"
-        yield f"{label}, forward", partial(spelling, library.module, *inputs)
-        if row.has_gradient and (both := library.with_gradient(spelling, inputs)):
-            yield f"{label}, backward", both
+        timers = library.timers(spelling, arrays, strided=layout == "strided")
+        for which, timer in zip(passes, timers, strict=False):
+            yield f"{row.name}, {dtype}, {size}, {layout}, {which}", timer
 
 
 def saved_times(name: str) -> Times:
@@ -118,39 +152,42 @@ def saved_times(name: str) -> Times:
     return dict(json.loads(path.read_text())) if path.exists() else {}
 
 
-def measure(name: str, rows: list[Row], dtype: str, rounds: int) -> None:
+def measure(name: str, rows: list[Row], dtypes: list[str], rounds: int) -> None:
     """Each round goes through all the rows, so that a busy spell spoils only one try at each."""
-    library = Library(name)
+    library = FromC() if name == "c" else Library(name)
     times: Times = {}
-    for row in rows * rounds:
-        for label, call in calls_of(library, row, dtype):
-            times[label] = min(microseconds(call), times.get(label, math.inf))
+    for _, dtype, row in itertools.product(range(rounds), dtypes, rows):
+        for label, timer in timers_of(library, row, dtype):
+            times[label] = min(timer(), times.get(label, math.inf))
     RESULTS.mkdir(parents=True, exist_ok=True)
     (RESULTS / f"{name}.json").write_text(json.dumps(saved_times(name) | times))
 
 
-def report(rows: list[Row], dtype: str) -> None:
-    ours, *peers = [saved_times(name) for name in PYTHONS]
-    wanted = tuple(f"{row.name}, {dtype}," for row in rows)
-    ratios = {
-        label: min(known) / own
-        for label, own in ours.items()
+def report(rows: list[Row], dtypes: list[str]) -> None:
+    python, c, *peers = [saved_times(name) for name in PYTHONS]
+    wanted = tuple(f"{row.name}, {dtype}," for row in rows for dtype in dtypes)
+    fastest = {
+        label: min(known)
+        for label in python.keys() & c.keys()
         if label.startswith(wanted) and (known := [p[label] for p in peers if label in p])
     }
-    print(f"{'ratio':>7}{'Tapeline':>11}{'NumPy':>11}{'PyTorch':>11}  (µs)")
-    for label in sorted(ratios, key=ratios.__getitem__):
-        cells = [f"{t[label]:11,.1f}" if label in t else " " * 11 for t in (ours, *peers)]
-        print(f"{ratios[label]:6.2f}x{''.join(cells)}  {label}")
-    if ratios:
-        behind = sum(ratio < GOAL for ratio in ratios.values())
-        median = statistics.median(ratios.values())
-        print(f"{behind} of {len(ratios)} are under {GOAL}x. The median is {median:.2f}x.")
+    print(f"{'Python':>7}{'C':>7}{'Python':>11}{'C':>11}{'NumPy':>11}{'PyTorch':>11}  (µs)")
+    for label in sorted(fastest, key=lambda label: fastest[label] / max(python[label], c[label])):
+        cells = [f"{fastest[label] / ours[label]:6.2f}x" for ours in (python, c)]
+        cells += [f"{t[label]:11,.2f}" if label in t else " " * 11 for t in (python, c, *peers)]
+        print(f"{''.join(cells)}  {label}")
+    for language, ours in {"Python": python, "C": c}.items():
+        if ratios := [peer / ours[label] for label, peer in fastest.items()]:
+            print(
+                f"From {language}, {sum(ratio < GOAL for ratio in ratios)} of {len(ratios)} are "
+                f"under {GOAL}x. The median is {statistics.median(ratios):.2f}x."
+            )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pattern", nargs="?", default="", help="a regular expression for op names")
-    parser.add_argument("--dtype", default="float32", choices=["float32", "float64"])
+    parser.add_argument("--dtypes", nargs="+", default=DTYPES, choices=DTYPES)
     parser.add_argument("--rounds", type=int, default=4, help="the best of them counts")
     parser.add_argument(
         "--only",
@@ -163,7 +200,7 @@ def main() -> None:
     options = parser.parse_args()
     rows = [row for row in ROWS if re.search(options.pattern, row.name)]
     if options.measure:
-        measure(options.measure, rows, options.dtype, options.rounds)
+        measure(options.measure, rows, options.dtypes, options.rounds)
         return
     for name in options.only:
         if not PYTHONS[name].exists():
@@ -171,7 +208,7 @@ def main() -> None:
             continue
         print(f"Timing {name}.", file=sys.stderr)
         subprocess.run([PYTHONS[name], __file__, *sys.argv[1:], "--measure", name], check=True)
-    report(rows, options.dtype)
+    report(rows, options.dtypes)
 
 
 if __name__ == "__main__":
