@@ -9,6 +9,7 @@
 #include "formulas/wide.inc"
 
 #include "formulas/erf.inc"
+#include "formulas/gelu.inc"
 #include "formulas/hyperbolic.inc"
 #include "formulas/inverse_trigonometric.inc"
 #include "formulas/power.inc"

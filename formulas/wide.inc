@@ -44,7 +44,7 @@ inline Wide<V> operator*(Wide<V> a, Wide<V> b) {
   return {product.high, Fma(a.high, b.low, Fma(a.low, b.high, product.low))};
 }
 
-// x + k for any two sizes, if both are positive.
+// x + k for a positive k, and any x from -k on.
 template <Lanes V>
 inline Wide<V> WideSum(V x, int k) {
   return Wide<V>::Sum(AtLeast(x, k), AtMost(x, k));

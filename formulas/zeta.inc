@@ -95,12 +95,14 @@ inline Wide<V> ZetaCorrections(int s, V end) {
 // that is `sum` - log(`end`).
 template <Lanes V>
 struct WideZeta {
-  static constexpr int kSummed = 10;
+  static constexpr int kSummed = 9;
 
   static WideZeta Of(int s, V x, int shift) {
-    const auto base = [&](int k) { return Wide<V>::Of(x) + Wide<V>::Of(Splat(x, shift + k)); };
+    const auto base = [&](int k) {
+      return k + shift == 0 ? Wide<V>::Of(x) : WideSum(x, k + shift);
+    };
     const Wide<V> end = base(kSummed);
-    Wide<V> tail = ZetaCorrections<sizeof(ScalarOf<V>) == sizeof(float) ? 5 : 11>(s, end.high);
+    Wide<V> tail = ZetaCorrections<sizeof(ScalarOf<V>) == sizeof(float) ? 5 : 12>(s, end.high);
     if (s > 1) tail = tail + end * Wide<V>::Constant(x, 1.0L / (s - 1));
     Wide<V> sum = tail * InversePower(end, s);
     for (int k = kSummed - 1; k >= 0; --k) sum = sum + InversePower(base(k), s);

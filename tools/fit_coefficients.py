@@ -81,11 +81,15 @@ def fits(single: bool) -> list[Fit]:
     # Rounding 2 / pi moves the quadrants' borders a little for large angles.
     eighth_turn = mp.pi / 4 * pick(1.03, 1.001)
     log_reach = (3 - 2 * mp.sqrt(2)) ** 2
-    centre, erfc_end = pick(2, 4), pick(10.1, 27.3)
+    centre, erfc_end, tail_end = pick(2, 4), pick(10.1, 27.3), pick(14.6, 38.8)
 
     def scaled_erfc(q: Real) -> Real:
         a = centre * (1 + q) / (1 - q)
         return mp.erfc(a) * mp.exp(a * a) * (1 + 2 * a)
+
+    def scaled_tail(q: Real) -> Real:
+        a = 4 * (1 + q) / (1 - q)
+        return mp.ncdf(-a) * mp.exp(a * a / 2) * (a + 4)
 
     return [
         Fit(
@@ -154,6 +158,15 @@ def fits(single: bool) -> list[Fit]:
             (erfc_end - centre) / (erfc_end + centre),
             lambda q: (scaled_erfc(q) - 1) * 2 / (q + 1),
             lambda q: (q + 1.05) / 2 / scaled_erfc(q),
+        ),
+        Fit(
+            "kNormalTail",
+            "ndtr(-a) e^(a^2 / 2) (a + 4) = 2 + u P(2u - 1) for u = a / (a + 4)",
+            pick(9, 22),
+            -1,
+            (tail_end - 4) / (tail_end + 4),
+            lambda q: (scaled_tail(q) - 2) * 2 / (q + 1),
+            lambda q: (q + 1.05) / 2 / scaled_tail(q),
         ),
     ]
 

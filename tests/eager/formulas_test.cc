@@ -28,6 +28,7 @@ struct Formula {
   Real (*reference)(Real x, Real y);
   // Beyond these, the reference itself is too coarse.
   bool (*is_checked)(Real x) = [](Real) { return true; };
+  double allowed_ulps = kAllowedUlps;
 };
 
 // By its recurrence, up to where a few terms of the asymptotic series are enough.
@@ -83,6 +84,8 @@ const Formula kFormulas[] = {
     {"Atanh", [](Real x, Real) { return std::atanh(x); }},
     {"Erf", [](Real x, Real) { return std::erf(x); }},
     {"Erfc", [](Real x, Real) { return std::erfc(x); }},
+    {"Gelu", [](Real x, Real) { return x * std::erfc(-x / std::sqrt(2.0L)) / 2; },
+     [](Real x) { return !(x < -20); }, 8},  // not elementary, but a product
     {"Lgamma", [](Real x, Real) { return std::lgamma(x); }},
     {"Digamma", [](Real x, Real) { return Digamma(x); },
      [](Real x) { return x > 0 && std::abs(x - 1.46) > 0.05; }},
@@ -158,17 +161,15 @@ void ExpectAccurate(const Formula& formula, DType dtype) {
   FindKernel(*FindOp(formula.op))->loops[Index(dtype)](out.data(), in, 0, std::ssize(out));
   for (size_t i = 0; i < x.size(); ++i) {
     if (!formula.is_checked(x[i])) continue;
-    ASSERT_LE(UlpsOff(out[i], formula.reference(x[i], y[i])), kAllowedUlps)
+    ASSERT_LE(UlpsOff(out[i], formula.reference(x[i], y[i])), formula.allowed_ulps)
         << std::setprecision(17) << "at " << x[i] << ", " << y[i] << " it gave " << out[i];
   }
 }
 
 class FormulaTest : public testing::TestWithParam<Formula> {};
 
-TEST_P(FormulaTest, Float32IsWithinFourUlps) { ExpectAccurate<float>(GetParam(), DType::kFloat32); }
-TEST_P(FormulaTest, Float64IsWithinFourUlps) {
-  ExpectAccurate<double>(GetParam(), DType::kFloat64);
-}
+TEST_P(FormulaTest, Float32IsAccurate) { ExpectAccurate<float>(GetParam(), DType::kFloat32); }
+TEST_P(FormulaTest, Float64IsAccurate) { ExpectAccurate<double>(GetParam(), DType::kFloat64); }
 
 template <typename T>
 void ExpectPolygammaAccurate(DType dtype, int order) {

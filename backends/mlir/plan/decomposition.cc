@@ -6,9 +6,11 @@
 namespace tapeline::compiler {
 namespace {
 
-// These kernels work in blocks, or on indices, which fusing their primitives cannot match.
-constexpr std::string_view kKept[] = {"ArgMax", "ArgMin", "Attention",     "AttentionGrad",
-                                      "Gather", "Sort",   "TakeAlongAxis", "TopK"};
+constexpr std::string_view kKept[] = {
+    // These kernels work in blocks, or on indices, which fusing their primitives cannot match.
+    "ArgMax", "ArgMin", "Attention", "AttentionGrad", "Gather", "Sort", "TakeAlongAxis", "TopK",
+    // These have formulas of their own.
+    "Gelu", "GeluGrad"};
 
 }  // namespace
 
