@@ -172,14 +172,14 @@ ELEMENTWISE = [
     Row(
         "cast int32",
         one,
-        call("cast", "int32"),
+        lambda m, x: m.cast(x, "int32"),
         lambda _, x: x.int(),
         lambda _, x: x.astype("int32"),
     ),
     Row(
         "cast",
         one,
-        call("cast", "float16"),
+        lambda m, x: m.cast(x, "float16"),
         lambda _, x: x.half(),
         lambda _, x: x.astype("float16"),
     ),

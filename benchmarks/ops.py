@@ -3,6 +3,9 @@
 Each op of op_table.py is run small and large, with its first input contiguous and with gaps, and
 forward and forward-and-backward. A ratio is the faster peer's time over ours. Each library runs in
 a process of its own; PyTorch is looked for where yardstick/peers.sh installs it.
+
+A shared machine has busy spells, so each library's best try counts. Close races are run again, by
+all the libraries alike.
 """
 
 import argparse
@@ -22,10 +25,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from op_table import ROWS, Row, Spelling
+from op_table import ROWS, Spelling
 
 BUILD = Path(__file__).resolve().parents[1] / "build"
-RESULTS = BUILD / "op_times"
 PEERS = Path(os.environ.get("TAPELINE_PEERS", Path.home() / ".cache/tapeline-peers"))
 PYTHONS = {
     "tapeline": Path(sys.executable),
@@ -37,6 +39,7 @@ DTYPES = ["float32", "float64"]
 SIZES = {"small": 8, "large": 1024}
 SECONDS_PER_TRY = 0.004
 GOAL = 0.9
+CLOSE = 1.1
 
 Times = dict[str, float]
 Timer = Callable[[], float]
@@ -136,79 +139,75 @@ def microseconds(call: Callable[[], object]) -> float:
     return least * 1e6
 
 
-def timers_of(library: Library, row: Row, dtype: str) -> Iterator[tuple[str, Timer]]:
+def timers_of(library: Library, race: str) -> Iterator[tuple[str, Timer]]:
+    name, dtype, size, layout = race.split(", ")
+    row = next(row for row in ROWS if row.name == name)
     if (spelling := getattr(row, library.name)) is None:
         return
     passes = ["forward", "backward"] if row.has_gradient else ["forward"]
-    for (size, n), layout in itertools.product(SIZES.items(), ("contiguous", "strided")):
-        arrays = [x.astype(dtype, copy=False) if is_float(x) else x for x in row.inputs(n)]
-        timers = library.timers(spelling, arrays, strided=layout == "strided")
-        for which, timer in zip(passes, timers, strict=False):
-            yield f"{row.name}, {dtype}, {size}, {layout}, {which}", timer
+    arrays = [x.astype(dtype, copy=False) if is_float(x) else x for x in row.inputs(SIZES[size])]
+    timers = library.timers(spelling, arrays, strided=layout == "strided")
+    for which, timer in zip(passes, timers, strict=False):
+        yield f"{race}, {which}", timer
 
 
-def saved_times(name: str) -> Times:
-    path = RESULTS / f"{name}.json"
-    return dict(json.loads(path.read_text())) if path.exists() else {}
-
-
-def measure(name: str, rows: list[Row], dtypes: list[str], rounds: int) -> None:
-    """Each round goes through all the rows, so that a busy spell spoils only one try at each."""
+def measure(name: str, races: list[str]) -> Times:
     library = FromC() if name == "c" else Library(name)
-    times: Times = {}
-    for _, dtype, row in itertools.product(range(rounds), dtypes, rows):
-        for label, timer in timers_of(library, row, dtype):
-            times[label] = min(timer(), times.get(label, math.inf))
-    RESULTS.mkdir(parents=True, exist_ok=True)
-    (RESULTS / f"{name}.json").write_text(json.dumps(saved_times(name) | times))
+    return {label: timer() for race in races for label, timer in timers_of(library, race)}
 
 
-def report(rows: list[Row], dtypes: list[str]) -> None:
-    python, c, *peers = [saved_times(name) for name in PYTHONS]
-    wanted = tuple(f"{row.name}, {dtype}," for row in rows for dtype in dtypes)
-    fastest = {
-        label: min(known)
-        for label in python.keys() & c.keys()
-        if label.startswith(wanted) and (known := [p[label] for p in peers if label in p])
+def in_own_process(name: str, races: list[str]) -> Times:
+    command = [str(PYTHONS[name]), "-W", "ignore", __file__, "--measure", name]
+    return dict(json.loads(subprocess.check_output(command, input=json.dumps(races), text=True)))
+
+
+def ratios_of(times: dict[str, Times]) -> dict[str, tuple[float, float]]:
+    """From Python and from C, the worst first."""
+    python, c, *peers = times.values()
+    ratios = {
+        label: (min(known) / python[label], min(known) / c[label])
+        for label in python
+        if (known := [peer[label] for peer in peers if label in peer])
     }
+    return dict(sorted(ratios.items(), key=lambda item: min(item[1])))
+
+
+def report(times: dict[str, Times]) -> None:
+    ratios = ratios_of(times)
     print(f"{'Python':>7}{'C':>7}{'Python':>11}{'C':>11}{'NumPy':>11}{'PyTorch':>11}  (µs)")
-    for label in sorted(fastest, key=lambda label: fastest[label] / max(python[label], c[label])):
-        cells = [f"{fastest[label] / ours[label]:6.2f}x" for ours in (python, c)]
-        cells += [f"{t[label]:11,.2f}" if label in t else " " * 11 for t in (python, c, *peers)]
+    for label, pair in ratios.items():
+        cells = [f"{ratio:6.2f}x" for ratio in pair]
+        cells += [f"{t[label]:11,.2f}" if label in t else " " * 11 for t in times.values()]
         print(f"{''.join(cells)}  {label}")
-    for language, ours in {"Python": python, "C": c}.items():
-        if ratios := [peer / ours[label] for label, peer in fastest.items()]:
-            print(
-                f"From {language}, {sum(ratio < GOAL for ratio in ratios)} of {len(ratios)} are "
-                f"under {GOAL}x. The median is {statistics.median(ratios):.2f}x."
-            )
+    for language, own in zip(("Python", "C"), zip(*ratios.values(), strict=True), strict=True):
+        print(
+            f"From {language}, {sum(ratio < GOAL for ratio in own)} of {len(own)} are under "
+            f"{GOAL}x. The median is {statistics.median(own):.2f}x."
+        )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("pattern", nargs="?", default="", help="a regular expression for op names")
-    parser.add_argument("--dtypes", nargs="+", default=DTYPES, choices=DTYPES)
-    parser.add_argument("--rounds", type=int, default=4, help="the best of them counts")
-    parser.add_argument(
-        "--only",
-        nargs="*",
-        default=list(PYTHONS),
-        choices=list(PYTHONS),
-        help="the libraries to time; the others keep their last times",
-    )
+    parser.add_argument("pattern", nargs="?", default="", help="such as 'sum.*float32, large'")
+    parser.add_argument("--rounds", type=int, default=8, help="the tries that a close race gets")
     parser.add_argument("--measure", help=argparse.SUPPRESS)
     options = parser.parse_args()
-    rows = [row for row in ROWS if re.search(options.pattern, row.name)]
     if options.measure:
-        measure(options.measure, rows, options.dtypes, options.rounds)
+        json.dump(measure(options.measure, json.load(sys.stdin)), sys.stdout)
         return
-    for name in options.only:
-        if not PYTHONS[name].exists():
-            print(f"There is no {PYTHONS[name]}; benchmarks/yardstick/peers.sh installs it.")
-            continue
-        print(f"Timing {name}.", file=sys.stderr)
-        subprocess.run([PYTHONS[name], __file__, *sys.argv[1:], "--measure", name], check=True)
-    report(rows, options.dtypes)
+    times: dict[str, Times] = {name: {} for name in PYTHONS if PYTHONS[name].exists()}
+    if "torch" not in times:
+        print("There is no PyTorch; benchmarks/yardstick/peers.sh installs it.")
+    every = itertools.product([row.name for row in ROWS], DTYPES, SIZES, ("contiguous", "strided"))
+    races = [race for race in map(", ".join, every) if re.search(options.pattern, race)]
+    for done in range(options.rounds):
+        print(f"Timing {len(races)} cases.", file=sys.stderr)
+        for name, best in times.items():
+            for label, time_taken in in_own_process(name, races).items():
+                best[label] = min(time_taken, best.get(label, math.inf))
+        close = {x.rpartition(", ")[0] for x, pair in ratios_of(times).items() if min(pair) < CLOSE}
+        races = [race for race in races if done == 0 or race in close]
+    report(times)
 
 
 if __name__ == "__main__":

@@ -49,6 +49,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
                               eager/kernels/indexing.cc eager/kernels/reductions.cc
                               eager/axes/sort_line.cc eager/kernels/sorting.cc
                               PROPERTIES COMPILE_OPTIONS -fvect-cost-model=dynamic)
+  # Packing its independent scalar chains into vectors makes them slower.
+  set_property(SOURCE eager/kernels/cumulative.cc APPEND PROPERTY COMPILE_OPTIONS -fno-tree-slp-vectorize)
 endif()
 set_source_files_properties(c_api/base.cc PROPERTIES COMPILE_DEFINITIONS TAPELINE_VERSION="${PROJECT_VERSION}")
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "eager/dense.h"
+#include "eager/elementwise/box.h"
 #include "eager/variable.h"
 #include "ops/expansion.h"
 
@@ -14,11 +15,23 @@ constinit PerOp<EagerHandler> handlers = {};
 // Above this, threads may pay for the general path.
 constexpr int64_t kMaxLoopElements = 4096;
 constexpr size_t kMaxLoopInputs = 3;
+constexpr size_t kMaxPackedBytes = 2048;
 
 bool SameDims(const View& a, const View& b) {
   bool same = a.rank == b.rank;
   for (int i = 0; same && i < a.rank; ++i) same = a.dims[i] == b.dims[i];
   return same;
+}
+
+// The strides of `view` once it is broadcast to the shape of `model`. False if it cannot be.
+bool BroadcastStrides(const View& view, const View& model, int64_t* strides) {
+  if (view.rank > model.rank) return false;
+  for (int i = 1; i <= model.rank; ++i) {
+    const bool repeats = i > view.rank || view.dim(-i) == 1;
+    if (!repeats && view.dim(-i) != model.dim(-i)) return false;
+    strides[model.rank - i] = repeats ? 0 : view.stride(-i);
+  }
+  return true;
 }
 
 }  // namespace
@@ -80,11 +93,49 @@ EagerContext& EagerContext::Default() {
   return true;
 }
 
+// The same for tiny operands that are strided, or that broadcast to the shape of one of them.
+bool EagerContext::TryPackedLoop(const Op& op, TensorRef* out) {
+  const Kernel* kernel = FindKernel(*op.def);
+  if (!kernel || op.inputs.size() - 1 >= kMaxLoopInputs || op.def == kOp<"Select">) return false;
+  const View* model = &op.input(0).view();
+  const DType dtype = model->dtype;
+  const ElementwiseLoop loop = kernel->loops[Index(dtype)];
+  if (!loop) return false;
+  for (const Tensor* input : op.inputs) {
+    if (!input->is_dense() || input->dtype() != dtype) return false;
+    if (input->view().size > model->size) model = &input->view();
+  }
+  if (model->size < 2 || model->bytes() > kMaxPackedBytes) return false;
+  TensorRef result = Dense::TryNew(op.def->Has(kPredicate) ? DType::kBool : dtype, model->shape(),
+                                   model->size, budget());
+  if (!result) return false;
+  alignas(64) char buffers[kMaxLoopInputs][kMaxPackedBytes];
+  const void* data[kMaxLoopInputs];
+  uint32_t scalars = 0;
+  for (size_t i = 0; i < op.inputs.size(); ++i) {
+    const View& view = op.input(i).view();
+    int64_t strides[kMaxRank];
+    if (!BroadcastStrides(view, *model, strides)) return false;
+    data[i] = view.data;
+    if (std::all_of(strides, strides + model->rank, std::logical_not())) {
+      scalars |= 1U << i;
+    } else if (!view.contiguous || view.size < model->size) {
+      data[i] = buffers[i];
+      CopyBox({view.as<char>(), strides}, {buffers[i], result->view().strides}, model->shape(),
+              static_cast<int>(SizeOf(dtype)));
+    }
+  }
+  if (!loop(result->view().data, data, scalars, model->size)) return false;
+  *out = std::move(result);
+  return true;
+}
+
 absl::Status EagerContext::Execute(const Op& op, TensorRef* out) {
   return TryLoop(op, out) ? absl::OkStatus() : ExecuteInGeneral(op, out);
 }
 
 [[gnu::noinline]] absl::Status EagerContext::ExecuteInGeneral(const Op& op, TensorRef* out) {
+  if (TryPackedLoop(op, out)) return absl::OkStatus();
   for (const Tensor* input : op.inputs) {
     if (!input->is_dense() && input->kind() != Tensor::kVariable) {
       return Blame(op, InvalidArgument("the symbol of type ", ToString(*input),

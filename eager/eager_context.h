@@ -36,6 +36,7 @@ class EagerContext final : public KernelContext {
 
  private:
   bool TryLoop(const Op& op, TensorRef* out);
+  bool TryPackedLoop(const Op& op, TensorRef* out);
   absl::Status ExecuteInGeneral(const Op& op, TensorRef* out);
   absl::StatusOr<TensorRef> NewView(Tensor& base, DimSpan dims, const ViewLayout& layout) override;
   absl::Status Launch(const Op& op, const Kernel& kernel, const Types& types,

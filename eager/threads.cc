@@ -94,7 +94,7 @@ class Placement {
 // What is left of one worker's share of a job, counted in chunks of tasks. The job's number is part
 // of the same atomic word, so a worker that wakes late cannot claim from the next job by mistake.
 struct alignas(8) Share {
-  uint32_t job = 0;
+  uint32_t job = 0;  // odd if the owner starts from the back
   uint16_t next = 0;
   uint16_t end = 0;
 };
@@ -112,10 +112,10 @@ struct Job {
 class Pool {
  public:
   // Returns false, having run nothing, if the pool is busy or has no thread to offer.
-  bool TryRun(int workers, int64_t tasks, absl::FunctionRef<void(int64_t, int)> body) {
+  bool TryRun(int workers, int64_t tasks, absl::FunctionRef<void(int64_t, int)> body, bool turns) {
     if (busy_.exchange(true, std::memory_order_acquire)) return false;
     workers = Grow(workers);
-    if (workers > 1) Run(workers, {body, tasks, (tasks - 1) / kMaxChunks + 1});
+    if (workers > 1) Run(workers, {body, tasks, (tasks - 1) / kMaxChunks + 1}, turns);
     busy_.store(false, std::memory_order_release);
     return workers > 1;
   }
@@ -136,9 +136,10 @@ class Pool {
     Waiter waiter;
   };
 
-  void Run(int workers, const Job& job) {
+  void Run(int workers, const Job& job, bool turns) {
     const int64_t chunks = (job.tasks - 1) / job.tasks_per_chunk + 1;
-    if (++job_number_ == 0) job_number_ = 1;  // Idle slots hold job 0.
+    const bool is_backwards = turns && job_number_ % 2 == 0;
+    job_number_ = std::max((job_number_ | 1) + 1, 2U) + is_backwards;  // Idle slots hold job 0.
     unfinished_.store(chunks, std::memory_order_relaxed);
     const int processor = sched_getcpu();
     for (int i = workers - 1; i >= 0; --i) {
@@ -154,12 +155,13 @@ class Pool {
     caller_.Await([this] { return unfinished_ == 0; });
   }
 
-  // Takes the front of one's own share or the back of another's. Returns -1 if nothing is left.
+  // The owner of a share takes from one end, and others from the other. Returns -1 if nothing is
+  // left.
   static int64_t Claim(Slot& slot, uint32_t job_number, bool own) {
     Share share = slot.share.load(std::memory_order_relaxed);
     while (share.job == job_number && share.next < share.end) {
       Share rest = share;
-      const int64_t chunk = own ? rest.next++ : --rest.end;
+      const int64_t chunk = own == (job_number % 2 == 0) ? rest.next++ : --rest.end;
       if (slot.share.compare_exchange_weak(share, rest, std::memory_order_acquire)) return chunk;
     }
     return -1;
@@ -249,14 +251,26 @@ int PoolSize() {
   return size;
 }
 
+void RunTasks(int threads, int64_t tasks, absl::FunctionRef<void(int64_t, int)> body, bool turns) {
+  const int workers = static_cast<int>(std::clamp<int64_t>(tasks, 0, threads));
+  if (workers > 1 && pool.TryRun(workers, tasks, body, turns)) return;
+  for (int64_t task = 0; task < tasks; ++task) body(task, 0);
+}
+
 }  // namespace
 
 Threads::Threads(int limit) : count_(limit > 0 ? std::min(limit, PoolSize()) : PoolSize()) {}
 
 void Threads::ParallelFor(int64_t tasks, absl::FunctionRef<void(int64_t, int)> body) const {
-  const int workers = static_cast<int>(std::clamp<int64_t>(tasks, 0, count_));
-  if (workers > 1 && pool.TryRun(workers, tasks, body)) return;
-  for (int64_t task = 0; task < tasks; ++task) body(task, 0);
+  RunTasks(count_, tasks, body, false);
+}
+
+void Threads::ParallelRanges(int64_t size, int64_t grain,
+                             absl::FunctionRef<void(int64_t, int64_t, int)> body) const {
+  const auto run = [&](int64_t task, int worker) {
+    body(task * grain, std::min(size, (task + 1) * grain), worker);
+  };
+  RunTasks(count_, (size + grain - 1) / grain, run, true);
 }
 
 }  // namespace tapeline

@@ -31,13 +31,11 @@ class Threads {
   // `body` must not throw, and must not wait for another task.
   void ParallelFor(int64_t tasks, absl::FunctionRef<void(int64_t task, int worker)> body) const;
 
-  // ParallelFor over [0, size), cut into ranges of `grain` and a shorter last one.
+  // ParallelFor over [0, size), cut into ranges of `grain` and a shorter last one. Workers go
+  // through their shares forwards and backwards by turns, so each starts on what it touched last,
+  // which is the part that is still in its cache.
   void ParallelRanges(int64_t size, int64_t grain,
-                      absl::FunctionRef<void(int64_t begin, int64_t end, int worker)> body) const {
-    ParallelFor((size + grain - 1) / grain, [&](int64_t task, int worker) {
-      body(task * grain, std::min(size, (task + 1) * grain), worker);
-    });
-  }
+                      absl::FunctionRef<void(int64_t begin, int64_t end, int worker)> body) const;
 
  private:
   int count_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <utility>
+#include <vector>
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_join.h"
@@ -12,11 +13,14 @@
 namespace tapeline {
 namespace {
 
-bool Has(const Labels& labels, int64_t label) { return absl::c_linear_search(labels, label); }
-
-int AxisOf(const Labels& labels, int64_t label) {
-  return static_cast<int>(absl::c_find(labels, label) - labels.begin());
+// The number of labels, if it is not among them.
+int AxisOf(DimSpan labels, int64_t label) {
+  int axis = 0;
+  while (axis < std::ssize(labels) && labels[axis] != label) ++axis;
+  return axis;
 }
+
+bool Has(DimSpan labels, int64_t label) { return AxisOf(labels, label) < std::ssize(labels); }
 
 template <typename Predicate>
 Labels Filter(const Labels& labels, const Predicate& keep) {

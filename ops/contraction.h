@@ -1,8 +1,6 @@
 // Sums of products over labelled axes, which is what Einsum, Tensordot and Vecdot all are.
 #pragma once
 
-#include <vector>
-
 #include "core/op.h"
 #include "ops/expr.h"
 
@@ -12,7 +10,7 @@ namespace tapeline {
 using Labels = Dims;
 
 struct Contraction {
-  std::vector<Labels> inputs;
+  absl::InlinedVector<Labels, 2> inputs;
   Labels output;  // Has no label twice. The labels that it lacks are summed over.
 };
 

@@ -123,31 +123,57 @@ class IndexSort {
   int index_bits_;
 };
 
+constexpr int kBlock = 32;
+
+// A key that none of the wanted ones is above. The line's first blocks are laid on each other, and
+// enough of their columns have a key as low as this.
+template <typename U>
+U BoundOnFew(const LineSort& line, Order<U> order) {
+  if (line.wanted > kBlock / 2) return Order<U>::kLastKey;
+  const U* const x = static_cast<const U*>(line.x);
+  U least[kBlock];
+  std::fill_n(least, kBlock, Order<U>::kLastKey);
+  for (int64_t first = 0; first + kBlock <= std::min<int64_t>(line.length, 2048); first += kBlock) {
+    for (int i = 0; i < kBlock; ++i) least[i] = std::min(least[i], order.Key(x[first + i]));
+  }
+  U reaching[kBlock] = {};
+  for (const U key : least) {
+    for (int i = 0; i < kBlock; ++i) reaching[i] += key <= least[i];
+  }
+  U bound = Order<U>::kLastKey;
+  for (int i = 0; i < kBlock; ++i) {
+    bound =
+        std::min(bound, reaching[i] >= static_cast<U>(line.wanted) ? least[i] : Order<U>::kLastKey);
+  }
+  return bound;
+}
+
 // Keeps a heap of the least keys so far. Most blocks have nothing to add to it, which a vectorised
 // loop finds. It leaves the indices in the words.
 template <typename U>
 HWY_NOINLINE void SelectFew(const LineSort& line, Order<U> order) {
-  constexpr int kBlock = 32;
   using Entry = std::pair<uint64_t, int64_t>;
+  using Mask = std::conditional_t<sizeof(U) == 8, uint64_t, uint32_t>;
   const U* const x = static_cast<const U*>(line.x);
   Entry* const heap = reinterpret_cast<Entry*>(line.spare);
-  Entry* const end = heap + line.wanted;
-  for (int64_t i = 0; i < line.wanted; ++i) heap[i] = {order.Key(x[i]), i};
-  std::make_heap(heap, end);
-  for (int64_t first = line.wanted; first < line.length; first += kBlock) {
-    if (first + kBlock <= line.length) {
-      U entering = 0;
-      const U worst = static_cast<U>(heap->first);
-      for (int i = 0; i < kBlock; ++i) entering += order.Key(x[first + i]) < worst;
-      if (entering == 0) continue;
-    }
-    for (int64_t i = first; i < std::min(first + kBlock, line.length); ++i) {
-      if (order.Key(x[i]) >= heap->first) continue;
-      std::pop_heap(heap, end);
-      end[-1] = {order.Key(x[i]), i};
-      std::push_heap(heap, end);
-    }
+  Entry* const full = heap + line.wanted;
+  Entry* end = heap;
+  U bound = BoundOnFew(line, order);
+  const auto offer = [&](int64_t i) {
+    const U key = order.Key(x[i]);
+    if (end == full ? key >= heap->first : key > bound) return;
+    if (end == full) std::pop_heap(heap, end--);
+    *end++ = {key, i};
+    std::push_heap(heap, end);
+    if (end == full) bound = static_cast<U>(std::max<uint64_t>(heap->first, 1) - 1);
+  };
+  int64_t first = 0;
+  for (; first + kBlock <= line.length; first += kBlock) {
+    Mask entering = 0;
+    for (Mask i = 0; i < kBlock; ++i) entering |= Mask{order.Key(x[first + i]) <= bound} << i;
+    for (; entering != 0; entering &= entering - 1) offer(first + std::countr_zero(entering));
   }
+  for (; first < line.length; ++first) offer(first);
   std::sort_heap(heap, end);
   for (int64_t i = 0; i < line.wanted; ++i) line.words[i] = heap[i].second;
 }

@@ -97,6 +97,10 @@ struct Mover {
     } else if (step == -1) {
       ForVectors(extent,
                  [&](int64_t i) { Store(Reversed(Load(from - i - kLanes + 1), kAll), to + i); });
+    } else if (step == 2 && sizeof(T) >= 4 && extent > 16 * kLanes) {
+      for (int64_t i = CopyMostAlternates(from, to, extent, sizeof(T)); i < extent; ++i) {
+        to[i] = from[2 * i];
+      }
     } else if (step == 2) {
       ForVectors(extent, [&](int64_t i) { Store(LoadAlternate(from + 2 * i, kAll), to + i); });
     } else {
@@ -106,6 +110,17 @@ struct Mover {
   }
 
   [[gnu::flatten]] static void Plane(const T* from, T* to, Axis rows, Axis columns) {
+    // In a packed block, whole vectors may be stored for a short row: the next mends the excess.
+    if (columns.to == 1 && columns.from == 0 && rows.to == columns.extent &&
+        columns.extent <= 2 * kLanes) {
+      const int64_t second = columns.extent > kLanes ? kLanes : 0;
+#pragma GCC unroll 4
+      for (; rows.extent > kLanes; --rows.extent, from += rows.from, to += rows.to) {
+        const Vector filler = Vector{} + *from;
+        Store(filler, to);
+        Store(filler, to + second);
+      }
+    }
     if (columns.to == 1 && columns.extent >= kLanes) {
       if (rows.from == 1 && rows.extent >= kLanes && columns.from != 0 && columns.from != 1) {
         return Transpose(from, to, rows, columns);
@@ -114,12 +129,6 @@ struct Mover {
         Row(from + r * rows.from, columns.from, to + r * rows.to, columns.extent);
       }
       return;
-    }
-    // In a packed block, a whole vector may be stored for a short row: the next mends the excess.
-    if (columns.to == 1 && columns.from == 0 && rows.to == columns.extent) {
-      for (; rows.extent > kLanes; --rows.extent, from += rows.from, to += rows.to) {
-        Store(Vector{} + *from, to);
-      }
     }
     if (rows.extent > columns.extent) std::swap(rows, columns);
     for (int64_t r = 0; r < rows.extent; ++r, from += rows.from, to += rows.to) {
@@ -155,7 +164,12 @@ void CopyBox(Strided from, Strided to, DimSpan extents, int element_size) {
   padded[0] = padded[1] = {1, 0, 0};
   Axis* end = padded + 2;
   for (size_t i = 0; i < extents.size(); ++i) {
-    if (extents[i] > 1) *end++ = {extents[i], from.strides[i], to.strides[i]};
+    if (extents[i] == 1) continue;
+    Axis axis = {extents[i], from.strides[i], to.strides[i]};
+    if (end[-1].from == axis.from * axis.extent && end[-1].to == axis.to * axis.extent) {
+      axis.extent *= (--end)->extent;
+    }
+    *end++ = axis;
   }
   Axis* axes = std::min(padded + 2, end - 2);
   const int rank = static_cast<int>(end - axes);

@@ -17,4 +17,7 @@ struct Strided {
 // along the last axis. `element_size` is 1, 2, 4 or 8.
 void CopyBox(Strided from, Strided to, DimSpan extents, int element_size);
 
+// Copies the elements 0, 2, 4 and so on, of 4 or 8 bytes, and gives how many of `count` it did.
+int64_t CopyMostAlternates(const void* from, void* to, int64_t count, int element_size);
+
 }  // namespace tapeline

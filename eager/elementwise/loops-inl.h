@@ -16,6 +16,7 @@
 
 #include "eager/elementwise/at_start_up.h"
 #include "eager/elementwise/driver.h"
+#include "eager/elementwise/pairs-inl.h"
 #include "eager/gemm/first_lanes-inl.h"
 #include "eager/kernels/lanes-inl.h"
 
@@ -63,6 +64,16 @@ bool InEveryLane(SimdMask<T> mask) {
   return hn::AllTrue(typename Simd<T>::Tag(), mask.raw);
 }
 
+// Marks a function of vectors as long enough to be run on pairs of them, where there are the 32
+// registers that this takes.
+template <typename Function>
+struct InPairs : Function {
+  InPairs() = default;
+  explicit InPairs(Function /*of_any_lanes*/) {}
+
+  static constexpr bool kTakesPairs = HWY_TARGET == HWY_AVX3 || HWY_ARCH_ARM_A64;
+};
+
 // The loop of a function of vectors.
 template <typename T, typename Function, typename Indices>
 struct LaneLoop;
@@ -86,6 +97,15 @@ struct LaneLoop<T, Function, std::index_sequence<kInput...>> {
     alignas(64) std::array<T, kCount> repeated[sizeof...(kInput)];
     const T* next[] = {FirstBlock(in[kInput], scalars >> kInput & 1, repeated[kInput])...};
     const int64_t steps[] = {(scalars >> kInput & 1 ? 0 : kCount)...};
+    if constexpr (requires { requires Function::kTakesPairs; }) {
+      for (; n >= 2 * kCount; n -= 2 * kCount, out += 2 * kCount) {
+        const auto [low, high] = Function()(
+            Both(Simd<T>::Load(next[kInput]), Simd<T>::Load(next[kInput] + steps[kInput]))...);
+        low.Store(out);
+        high.Store(out + kCount);
+        ((next[kInput] += 2 * steps[kInput]), ...);
+      }
+    }
     for (; n >= kCount; n -= kCount, out += kCount) {
       Function()(Simd<T>::Load(next[kInput])...).Store(out);
       ((next[kInput] += steps[kInput]), ...);

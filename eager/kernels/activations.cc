@@ -23,7 +23,7 @@ bool PowGradLoop(void* out, const void* const* in, uint32_t scalars, int64_t n) 
     return true;
   }
   constexpr auto kGeneral = TL_FORMULA(PowGrad);
-  return kLaneLoop<T, 3, decltype(kGeneral)>(out, in, scalars, n);
+  return kLaneLoop<T, 3, InPairs<decltype(kGeneral)>>(out, in, scalars, n);
 }
 
 void DefineActivations() {
@@ -33,10 +33,10 @@ void DefineActivations() {
   DefineLoops("Relu", Floats<1>(TL_FORMULA(Relu)));
   DefineLoopsWithAttrs("LeakyRelu", Floats<2>(TL_FORMULA(LeakyRelu)));
   DefineLoopsWithAttrs("Elu", Floats<2>(kElu), kCostly);
-  DefineLoops("Sigmoid", Floats<1>(TL_FORMULA(Sigmoid)), kCostly);
-  DefineLoops("Softplus", Floats<1>(TL_FORMULA(Softplus)), kCostly);
-  DefineLoops("Silu", Floats<1>(TL_FORMULA(Silu)), kCostly);
-  DefineLoops("Gelu", Floats<1>(TL_FORMULA(Gelu)), kCostly);
+  DefineLoops("Sigmoid", Floats<1>(InPairs(TL_FORMULA(Sigmoid))), kCostly);
+  DefineLoops("Softplus", Floats<1>(InPairs(TL_FORMULA(Softplus))), kCostly);
+  DefineLoops("Silu", Floats<1>(InPairs(TL_FORMULA(Silu))), kCostly);
+  DefineLoops("Gelu", Floats<1>(InPairs(TL_FORMULA(Gelu))), kCostly);
 
   DefineLoops("AbsGrad", Floats<2>(TL_FORMULA(AbsGrad)));
   DefineLoops("LogGrad", Floats<2>(TL_FORMULA(LogGrad)));
@@ -48,8 +48,8 @@ void DefineActivations() {
   DefineLoops("ReluGrad", Floats<2>(TL_FORMULA(ReluGrad)));
   DefineLoopsWithAttrs("LeakyReluGrad", Floats<3>(TL_FORMULA(LeakyReluGrad)));
   DefineLoopsWithAttrs("EluGrad", Floats<3>(TL_FORMULA(EluGrad)), kCostly);
-  DefineLoops("SiluGrad", Floats<2>(TL_FORMULA(SiluGrad)), kCostly);
-  DefineLoops("GeluGrad", Floats<2>(TL_FORMULA(GeluGrad)), kCostly);
+  DefineLoops("SiluGrad", Floats<2>(InPairs(TL_FORMULA(SiluGrad))), kCostly);
+  DefineLoops("GeluGrad", Floats<2>(InPairs(TL_FORMULA(GeluGrad))), kCostly);
   DefineLoops("DivisorGrad", Floats<3>(TL_FORMULA(DivisorGrad)));
   DefineLoops("MaximumGrad", Floats<3>(TL_FORMULA(MaximumGrad)));
   DefineLoops("LogAddExpGrad", Floats<3>(TL_FORMULA(LogAddExpGrad)), kCostly);

@@ -42,16 +42,42 @@ View Window(const View& out, int64_t offset, DimSpan dims, const int64_t* stride
   return MakeView(out.as<char>() + offset * SizeOf(out.dtype), out.dtype, dims, strides);
 }
 
+// Copies each input to its window of the output, whose stride along the axis is `step`. If the
+// windows are interleaved, they are filled band by band, so that the output passes through the
+// cache once.
+void Interleave(const KernelArgs& args, int axis, const int64_t* strides, int64_t step) {
+  constexpr int64_t kBandBytes = 256 << 10;
+  constexpr size_t kMostBanded = 16;
+  const View& out = args.output();
+  const auto copy_rows = [&](int64_t begin, int64_t end, Threads threads) {
+    int64_t position = 0;
+    for (const View& part : args.inputs) {
+      Dims dims(part.dims, part.dims + part.rank);
+      if (axis > 0) dims[0] = end - begin;
+      const int64_t start = position * step + (axis > 0 ? begin * strides[0] : 0);
+      position += args.def == kOp<"Stack"> ? 1 : part.dims[axis];
+      if (part.size == 0) continue;
+      Copy(Window(part, axis > 0 ? begin * part.strides[0] : 0, dims, part.strides),
+           Window(out, start, dims, strides), threads);
+    }
+  };
+  const int64_t rows = out.dims[0];
+  const auto row_bytes = static_cast<int64_t>(out.bytes()) / rows;
+  if (axis == 0 || args.inputs.size() > kMostBanded || rows * row_bytes < 4 * kBandBytes ||
+      rows < 8) {
+    return copy_rows(0, rows, args.threads);
+  }
+  args.threads.ParallelRanges(
+      rows, DivideUp(kBandBytes, row_bytes),
+      [&](int64_t begin, int64_t end, int) { copy_rows(begin, end, Threads(1)); });
+}
+
 absl::Status RunConcat(const KernelArgs& args) {
   const View& out = args.output();
   const int axis = FromFront(args.attr(0).as_int(), out.rank);
   int64_t strides[kMaxRank];
   RowMajorStrides(out.shape(), strides);
-  int64_t position = 0;
-  for (const View& part : args.inputs) {
-    Copy(part, Window(out, position * strides[axis], part.shape(), strides), args.threads);
-    position += part.dims[axis];
-  }
+  Interleave(args, axis, strides, strides[axis]);
   return absl::OkStatus();
 }
 
@@ -62,9 +88,7 @@ absl::Status RunStack(const KernelArgs& args) {
   RowMajorStrides(out.shape(), strides);
   const int64_t step = strides[axis];
   std::copy(strides + axis + 1, strides + out.rank, strides + axis);
-  for (int64_t i = 0; i < out.dims[axis]; ++i) {
-    Copy(args.input(i), Window(out, i * step, args.input(i).shape(), strides), args.threads);
-  }
+  Interleave(args, axis, strides, step);
   return absl::OkStatus();
 }
 

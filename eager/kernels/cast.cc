@@ -48,27 +48,24 @@ struct NarrowToBFloat16 {
   }
 };
 
-// Truncates to float32, and sets the last bit if anything was lost. Rounding that again to 16 bits
-// gives what rounding once would.
+// Truncates to 13 bits, which a float32 holds, and sets the last if anything was lost. Rounding
+// that again to a 16-bit float gives what rounding once would.
 struct RoundToOdd {
-  uint32_t operator()(double x) const {
-    const auto nearest = static_cast<float>(x);
-    const double size = std::abs(x);
-    const double rounded = std::abs(nearest);
-    return (std::bit_cast<uint32_t>(nearest) - uint32_t{rounded > size}) |
-           uint32_t{rounded != size};
+  float operator()(uint64_t x) const {
+    constexpr uint64_t kLost = (uint64_t{1} << 40) - 1;
+    return static_cast<float>(std::bit_cast<double>((x | ((x & kLost) + kLost)) & ~kLost));
   }
 };
 
 template <ElementwiseLoop kNarrow>
 bool NarrowDoubles(void* out, const void* const* in, uint32_t scalars, int64_t n) {
-  constexpr int64_t kChunk = 512;
+  constexpr int64_t kChunk = 256;
   alignas(64) char floats[kChunk * sizeof(float)];
   const void* const middle = floats;
   for (int64_t i = 0; i < n; i += kChunk) {
     const void* const from = static_cast<const double*>(in[0]) + (scalars ? 0 : i);
     const int64_t count = std::min(kChunk, n - i);
-    kPlainLoop<double, 1, RoundToOdd, uint32_t>(floats, &from, scalars, count);
+    kPlainLoop<uint64_t, 1, RoundToOdd, float>(floats, &from, scalars, count);
     kNarrow(static_cast<uint16_t*>(out) + i, &middle, 0, count);
   }
   return true;
@@ -81,19 +78,24 @@ constexpr auto kWidenOne = [](uint16_t x) { return static_cast<float>(Float16{x}
 constexpr auto kNarrowOne = [](float x) { return Float16::From(x).bits; };
 constexpr ElementwiseLoop kWidenFloat16 = kPlainLoop<uint16_t, 1, decltype(kWidenOne), float>;
 constexpr ElementwiseLoop kNarrowToFloat16 = kPlainLoop<float, 1, decltype(kNarrowOne), uint16_t>;
+constexpr ElementwiseLoop kDoubleToInt32 = kPlainLoop<double, 1, ConvertTo<int32_t>, int32_t>;
 
 #else
 
+// The conversions that are one instruction.
 template <typename From, typename To>
-bool Float16Loop(void* out, const void* const* in, uint32_t scalars, int64_t n) {
-  constexpr int kCount = Simd<float>::kCount;
+bool ResizingLoop(void* out, const void* const* in, uint32_t scalars, int64_t n) {
+  using Wider = Simd<std::conditional_t<sizeof(From) == 8, double, float>>;
+  constexpr int kCount = Wider::kCount;
   const auto convert = [](const From* from, To* to) HWY_ATTR {
-    const hn::Rebind<From, Simd<float>::Tag> from_tag;
-    const hn::Rebind<To, Simd<float>::Tag> to_tag;
+    const hn::Rebind<To, typename Wider::Tag> to_tag;
+    const auto x = hn::LoadU(hn::Rebind<From, typename Wider::Tag>(), from);
     if constexpr (sizeof(To) > sizeof(From)) {
-      hn::StoreU(hn::PromoteTo(to_tag, hn::LoadU(from_tag, from)), to_tag, to);
+      hn::StoreU(hn::PromoteTo(to_tag, x), to_tag, to);
+    } else if constexpr (std::is_integral_v<To>) {
+      hn::StoreU(hn::DemoteTo(to_tag, hn::IfThenZeroElse(hn::IsNaN(x), x)), to_tag, to);
     } else {
-      hn::StoreU(hn::DemoteTo(to_tag, hn::LoadU(from_tag, from)), to_tag, to);
+      hn::StoreU(hn::DemoteTo(to_tag, x), to_tag, to);
     }
   };
   std::array<From, kCount> source = {};
@@ -108,8 +110,9 @@ bool Float16Loop(void* out, const void* const* in, uint32_t scalars, int64_t n) 
   return true;
 }
 
-constexpr ElementwiseLoop kWidenFloat16 = Float16Loop<hwy::float16_t, float>;
-constexpr ElementwiseLoop kNarrowToFloat16 = Float16Loop<float, hwy::float16_t>;
+constexpr ElementwiseLoop kWidenFloat16 = ResizingLoop<hwy::float16_t, float>;
+constexpr ElementwiseLoop kNarrowToFloat16 = ResizingLoop<float, hwy::float16_t>;
+constexpr ElementwiseLoop kDoubleToInt32 = ResizingLoop<double, int32_t>;
 
 #endif
 
@@ -127,6 +130,8 @@ constexpr ElementwiseLoop LoopBetween() {
                                        : kPlainLoop<uint32_t, 1, NarrowToBFloat16, uint16_t>;
   } else if constexpr (kIsHalf<To> && std::is_same_v<From, double>) {
     return NarrowDoubles<LoopBetween<float, To>()>;
+  } else if constexpr (std::is_same_v<From, double> && std::is_same_v<To, int32_t>) {
+    return kDoubleToInt32;
   } else if constexpr (kIsHalf<From> || kIsHalf<To>) {
     return nullptr;
   } else if constexpr (std::is_integral_v<From> && std::is_integral_v<To> && std::is_signed_v<To>) {

@@ -1,6 +1,6 @@
 // CumSum, CumProd and LinearRecurrence. Floats are carried in float64. Neighbouring lines are
 // scanned together. Along the last axis a long sum is regrouped for vectors and threads. A product
-// is not, since it could then overflow where the running one does not, so its rows are transposed.
+// is not, since it could then overflow where the running one does not.
 
 #include <algorithm>
 #include <type_traits>
@@ -8,8 +8,8 @@
 #include "eager/axes/nest.h"
 #include "eager/axes/reduce.h"
 #include "eager/elementwise/at_start_up.h"
-#include "eager/elementwise/box.h"
 #include "eager/kernel.h"
+#include "eager/kernels/copy.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "eager/kernels/cumulative.cc"
@@ -160,94 +160,73 @@ void ForEachScan(const KernelArgs& args, bool reverse, Body body) {
                     });
 }
 
-// Rows that are scanned side by side, each in its own lane, through a transposed block of them.
+// Rows that are scanned a few at a time, so that their chains of arithmetic overlap. Transposing
+// them into the lanes of vectors costs more than that saves.
 template <typename T>
 struct RowScan {
-  static constexpr int64_t kBlock = 4096;
-  static constexpr int64_t kMostRows = 256;
+  static constexpr int kGroup = 4;
 
-  static bool Suits(const Lines& lines) { return lines.inner == 1 && lines.outer >= 8; }
+  static bool Suits(const Lines& lines) { return lines.inner == 1 && lines.outer >= kGroup; }
 
-  int64_t group() const { return std::clamp<int64_t>(kBlock / n / 16 * 16, 16, kMostRows); }
-
-  void ToBlock(T* from, int64_t row_size, int64_t count, int64_t length, T* block) const {
-    const int64_t strides[] = {1, row_size};
-    const int64_t packed[] = {group(), 1};
-    if (length == 0) return;
-    CopyBox({reinterpret_cast<char*>(from), strides}, {reinterpret_cast<char*>(block), packed},
-            {length, count}, sizeof(T));
-  }
-
-  void FromBlock(T* block, int64_t count, int64_t length, T* to) const {
-    const int64_t packed[] = {1, group()};
-    const int64_t strides[] = {n + extra, 1};
-    CopyBox({reinterpret_cast<char*>(block), packed}, {reinterpret_cast<char*>(to), strides},
-            {count, length}, sizeof(T));
-  }
-
-  // Lines the links up with their elements. A row's first element has a link of 0.
-  void LoadLinks(int64_t first, int64_t count, int64_t start, int64_t length, T* block) const {
-    const bool has_first = reverse ? start + length == n : start == 0;
-    if (has_first) std::fill_n(block + (reverse ? length - 1 : 0) * group(), group(), 0);
-    const int64_t skipped = has_first && !reverse ? 1 : 0;
-    ToBlock(links + first * (n - 1) + start + skipped - (reverse ? 0 : 1), n - 1, count,
-            length - (has_first ? 1 : 0), block + skipped * group());
-  }
-
-  // `next(carry, element, link)` gives the new carry.
-  template <typename Next>
-  void RunGroup(int64_t first, Next next) const {
-    constexpr int kLanes = kLanesOf<double>;
-    alignas(64) T block[2 * kBlock];  // the elements, and then the links
-    alignas(64) double carries[kMostRows];
-    const int64_t width = group();
-    const int64_t count = std::min(width, rows - first);
-    if (count < width) {
-      for (T* part : {block, block + kBlock}) std::fill_n(part, std::min(kBlock, width * n), 0);
+  // `start(row, j)` gives the carry after a row's first element, and `next(carry, row, j)` after
+  // each later one.
+  template <int kStep, int kRows, typename Start, typename Next>
+  void RunGroup(int64_t first, Start start, Next next) const {
+    const auto [length, pitch] = std::array{n, n + extra};
+    T* __restrict const out = y + first * pitch + (kStep > 0 ? extra : 0);
+    int64_t j = kStep > 0 ? 0 : length - 1;
+    auto carries = Tabulate<kRows>([&](int i) HWY_ATTR { return double{start(first + i, j)}; });
+    for (int64_t left = length;;) {
+      TL_UNROLLED for (int i = 0; i < kRows; ++i) out[i * pitch + j] = static_cast<T>(carries[i]);
+      if (--left == 0) return;
+      j += kStep;
+      TL_UNROLLED for (int i = 0; i < kRows; ++i) carries[i] = next(carries[i], first + i, j);
     }
-    std::fill_n(carries, width, initial);
-    for (int64_t done = 0; done < n; done += kBlock / width) {
-      const int64_t length = std::min(kBlock / width, n - done);
-      const int64_t start = reverse ? n - done - length : done;
-      ToBlock(x + first * n + start, n, count, length, block);
-      if (links != nullptr) LoadLinks(first, count, start, length, block + kBlock);
-      const int64_t step = reverse ? -width : width;
-      for (int64_t i = 0; i < count; i += 2 * kLanes) {
-        Simd<double> left = Simd<double>::Load(carries + i);
-        Simd<double> right = Simd<double>::Load(carries + i + kLanes);
-        int64_t at = (reverse ? length - 1 : 0) * width + i;
-        for (int64_t j = 0; j < length; ++j, at += step) {
-          T* const own = block + at;
-          StoreNarrow(left = next(left, own, own + kBlock), own);
-          StoreNarrow(right = next(right, own + kLanes, own + kBlock + kLanes), own + kLanes);
-        }
-        left.Store(carries + i);
-        right.Store(carries + i + kLanes);
+  }
+
+  // The processor overlaps short rows by itself. The last group of long ones may repeat a few.
+  template <int kStep, typename Start, typename Next>
+  HWY_FLATTEN void RunRows(int64_t row, int64_t end, Start start, Next next) const {
+    const RowScan self = *this;  // a copy that stores cannot alias
+    for (; self.n < 32 && row < end; ++row) self.RunGroup<kStep, 1>(row, start, next);
+    for (; row < end; row += kGroup)
+      self.RunGroup<kStep, kGroup>(std::min(row, end - kGroup), start, next);
+  }
+
+  template <typename Start, typename Next>
+  void Run(Threads threads, Start start, Next next) const {
+    const int64_t groups = rows / kGroup;
+    ShareItems(threads, groups, 2 * kGroup * n, [&](int64_t begin, int64_t end, int) HWY_ATTR {
+      const int64_t last = end == groups ? rows : end * kGroup;
+      const auto run =
+          reverse ? &RowScan::RunRows<-1, Start, Next> : &RowScan::RunRows<1, Start, Next>;
+      (this->*run)(begin * kGroup, last, start, next);
+      for (int64_t row = begin * kGroup; extra > 0 && row < last; ++row) {
+        y[row * (n + 1) + (reverse ? n : 0)] = initial;
       }
-      FromBlock(block, count, length, y + first * (n + extra) + start + (reverse ? 0 : extra));
-    }
-    for (int64_t i = first; i < first + count * extra; ++i) {
-      y[i * (n + 1) + (reverse ? n : 0)] = static_cast<T>(initial);
-    }
+    });
   }
 
-  template <typename Next>
-  void Run(Threads threads, Next next) const {
-    ShareItems(threads, DivideUp(rows, group()), 2 * group() * n,
-               [&](int64_t begin, int64_t end, int) {
-                 for (; begin < end; ++begin) RunGroup(begin * group(), next);
-               });
-  }
-
-  T* x;
   T* y;
   int64_t rows;
   int64_t n;
   bool reverse;
-  double initial;
-  int64_t extra = 0;  // 1 if the results include the initial value
-  T* links = nullptr;
+  int64_t extra = 0;  // 1 if the results include `initial`
+  T initial = 0;
 };
+
+// A matrix, or a contiguous tensor, whose rows are best left to a RowScan.
+bool TakesRows(const KernelArgs& args) {
+  const View& x = args.input(0);
+  const Lines lines(x, args.attr(0).as_int());
+  const bool has_rows = x.contiguous || (x.rank == 2 && lines.length == x.dim(1));
+  return IsFloat(x.dtype) && has_rows && RowScan<float>::Suits(lines) &&
+         (args.def == kOp<"CumProd"> || lines.length < 32);
+}
+
+size_t PackedSize(const KernelArgs& args) {
+  return args.input(0).contiguous || TakesRows(args) ? 0 : args.input(0).bytes();
+}
 
 template <Combiner kCombiner, typename T>
 void Accumulate(const KernelArgs& args) {
@@ -258,17 +237,18 @@ void Accumulate(const KernelArgs& args) {
   }
   if constexpr (std::is_floating_point_v<T>) {
     const Lines lines(args.input(0), args.attr(0).as_int());
-    if (RowScan<T>::Suits(lines) && (kCombiner == Combiner::kProd || lines.length < 32)) {
-      const RowScan<T> scan{args.input(0).as<T>(),
-                            args.output().as<T>(),
-                            lines.outer,
-                            lines.length,
-                            args.attr(2).as_bool(),
-                            kIdentity,
-                            args.attr(1).as_bool() ? 1 : 0};
-      return scan.Run(args.threads, [](Simd<double> carry, const T* x, const T*) HWY_ATTR {
-        return Combining<kCombiner>::Apply(carry, LoadWide(x));
-      });
+    if (TakesRows(args)) {
+      const View& input = args.input(0);
+      const auto next =
+          [x = input.as<T>(), pitch = input.contiguous ? lines.length : input.stride(0),
+           step = input.contiguous ? 1 : input.stride(1)](double carry, int64_t row, int64_t j) {
+            return Combine<kCombiner, double>(carry, x[row * pitch + j * step]);
+          };
+      const RowScan<T> scan{
+          args.output().as<T>(),          lines.outer, lines.length, args.attr(2).as_bool(),
+          args.attr(1).as_bool() ? 1 : 0, kIdentity};
+      return scan.Run(
+          args.threads, [next](int64_t row, int64_t j) { return next(kIdentity, row, j); }, next);
     }
   }
   ForEachScan<T>(args, args.attr(2).as_bool(), [&](const Scan<T>& scan, int64_t) {
@@ -286,7 +266,16 @@ void Accumulate(const KernelArgs& args) {
 }
 
 template <Combiner kCombiner>
-absl::Status RunCumulative(const KernelArgs& args) {
+absl::Status RunCumulative(const KernelArgs& given) {
+  KernelArgs args = given;
+  int64_t strides[kMaxRank];
+  RowMajorStrides(given.input(0).shape(), strides);
+  const View packed =
+      MakeView(given.scratch, given.input(0).dtype, given.input(0).shape(), strides);
+  if (PackedSize(given) > 0) {
+    Copy(given.input(0), packed, given.threads);
+    args.inputs = {&packed, 1};
+  }
   VisitArithmetic(args.output().dtype, [&]<typename T>() { Accumulate<kCombiner, T>(args); });
   return absl::OkStatus();
 }
@@ -295,17 +284,16 @@ template <typename T>
 void Recur(const KernelArgs& args) {
   if (const Lines lines(args.input(0), args.attr(0).as_int());
       RowScan<T>::Suits(lines) && lines.length > 1) {
-    // Adding -0 leaves a row's first element as it is.
-    const RowScan<T> scan{args.input(0).as<T>(),
-                          args.output().as<T>(),
-                          lines.outer,
-                          lines.length,
-                          args.attr(1).as_bool(),
-                          -0.0,
-                          0,
-                          args.input(1).as<T>()};
-    return scan.Run(args.threads, [](Simd<double> carry, const T* x, const T* link)
-                                      HWY_ATTR { return LoadWide(x) + LoadWide(link) * carry; });
+    const bool reverse = args.attr(1).as_bool();
+    const auto element = [x = args.input(0).as<T>(), n = lines.length](int64_t row, int64_t j) {
+      return x[row * n + j];
+    };
+    const auto next = [element, links = args.input(1).as<T>(), n = lines.length,
+                       before = reverse ? 0 : 1](double carry, int64_t row, int64_t j) {
+      return element(row, j) + links[row * (n - 1) + j - before] * carry;
+    };
+    return RowScan<T>{args.output().as<T>(), lines.outer, lines.length, reverse}.Run(args.threads,
+                                                                                     element, next);
   }
   ForEachScan<T>(args, args.attr(1).as_bool(), [&](const Scan<T>& scan, int64_t outer) {
     // The lines of links are shorter by one. Forwards, an element's link lies just before it.
@@ -326,13 +314,15 @@ absl::Status RunRecurrence(const KernelArgs& args) {
 }
 
 void DefineScans() {
-  const auto define = [](const char* op, absl::Status (*run)(const KernelArgs&)) {
-    const DefineKernel kernel(op,
-                              {.run = run, .contiguous_inputs = kAllInputs, .widens_halves = true});
-  };
-  define("CumSum", RunCumulative<Combiner::kSum>);
-  define("CumProd", RunCumulative<Combiner::kProd>);
-  define("LinearRecurrence", RunRecurrence);
+  const DefineKernel sum(
+      "CumSum",
+      {.run = RunCumulative<Combiner::kSum>, .scratch_size = PackedSize, .widens_halves = true});
+  const DefineKernel product(
+      "CumProd",
+      {.run = RunCumulative<Combiner::kProd>, .scratch_size = PackedSize, .widens_halves = true});
+  const DefineKernel recurrence(
+      "LinearRecurrence",
+      {.run = RunRecurrence, .contiguous_inputs = kAllInputs, .widens_halves = true});
 }
 
 }  // namespace

@@ -32,8 +32,11 @@ HWY_FLATTEN HWY_NOINLINE Simd<T> PolygammaOfPositive(int n, Simd<T> x) {
 template <typename T>
 HWY_FLATTEN HWY_NOINLINE Simd<T> PolygammaOfAny(int n, Simd<T> x) {
   const SimdMask<T> negative = x < Simd<T>::Broadcast(0);
-  return Select(negative, formulas::PolygammaOfNegative(n, formulas::Replace(x, !negative, -0.25)),
-                PolygammaOfPositive(n, formulas::Replace(x, negative, 1)));
+  const Simd<T> left = formulas::Replace(x, !negative, -0.25);
+  return Select(
+      negative,
+      n == 0 ? formulas::PolygammaOfNegative(0, left) : formulas::PolygammaOfNegative(n, left),
+      PolygammaOfPositive(n, formulas::Replace(x, negative, 1)));
 }
 
 template <typename T>

@@ -332,6 +332,27 @@ absl::Status RunResolveIndex(const KernelArgs& args) {
                         args.threads);
 }
 
+absl::Status RunOneHot(const KernelArgs& args) {
+  const View& out = args.output();
+  const int64_t depth = args.attr(0).as_int();
+  auto* const places = static_cast<int64_t*>(args.scratch);
+  TL_RETURN_IF_ERROR(ResolveIndices(args.input(0), depth, places, args.threads));
+  VisitWidth(out.dtype, [&]<typename U>() {
+    U one = 0;
+    StoreDouble(1, out.dtype, &one);
+    ShareItems(args.threads, out.size / depth, depth, [&](int64_t begin, int64_t end, int) {
+      std::fill(out.as<U>() + begin * depth, out.as<U>() + end * depth, 0);
+      for (int64_t row = begin; row < end; ++row) out.as<U>()[row * depth + places[row]] = one;
+    });
+  });
+  return absl::OkStatus();
+}
+
+// An empty result would not be run, and its indices must still be checked.
+bool HasDepth(const Op& op) { return op.attr(0).as_int() > 0; }
+
+const DefineKernel kOneHot("OneHot",
+                           {.run = RunOneHot, .scratch_size = OffsetBytes<0>, .accepts = HasDepth});
 const DefineKernel kIndex("Index", {.run = RunIndex, .scratch_size = IndexScratchSize});
 const DefineKernel kGather("Gather", {.run = RunIndex, .scratch_size = IndexScratchSize});
 const DefineKernel kScatterAdd("ScatterAdd", {.run = RunScatter,

@@ -123,7 +123,7 @@ class LuFactors {
         matrices_(args),
         n_(matrices_.n()),
         source_(per_worker_.Add<const T*>(1)),
-        factors_(per_worker_.Add<T>(n_, n_)),
+        factors_(per_worker_.Add<T>(n_, pitch())),
         panel_(per_worker_.Add<T>(n_, kPanel)),
         pivots_(per_worker_.Add<int64_t>(n_)) {}
 
@@ -138,7 +138,7 @@ class LuFactors {
     matrices_.ForEach([&](int64_t position, int worker) {
       void* const memory = Memory(worker);
       const Strided<const T> a = matrices_.At(position);
-      const Strided<T> factors = {factors_.In(memory), n_};
+      const Strided<T> factors = {factors_.In(memory), pitch()};
       // A matrix that is broadcast is factorised once.
       if (n_ > 0 && std::exchange(*source_.In(memory), a.data) != a.data) {
         SerialGemm<T>().Copy(a, factors, n_, n_);
@@ -153,6 +153,12 @@ class LuFactors {
   int64_t n_;
 
  private:
+  // An odd number of cache lines, so that the rows do not compete for the same sets.
+  int64_t pitch() const {
+    constexpr int64_t kLine = 64 / sizeof(T);
+    return ((n_ + kLine - 1) / kLine | 1) * kLine;
+  }
+
   void* Memory(int worker) const {
     return static_cast<char*>(args_.scratch) + worker * per_worker_.bytes();
   }

@@ -247,6 +247,7 @@ class Pooling : PoolingRows {
       : is(1, 2) ? self.Gather<1, 2>(row, j, columns)
       : is(2, 1) ? self.Gather<2, 1>(row, j, columns)
       : is(2, 2) ? self.Gather<2, 2>(row, j, columns)
+      : is(3, 3) ? self.Gather<3, 3>(row, j, columns)
                  : self.Gather<0, 0>(row, j, columns);
     }
   }

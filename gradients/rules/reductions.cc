@@ -57,6 +57,22 @@ Expr ProductBefore(const Expr& x, int axis, bool reverse) {
   return WithoutFinal(Call<"CumProd">(x, axis, true, reverse), axis, reverse);
 }
 
+// For each element of a matrix, the product of the others in its row. A scan is serial, so long
+// rows are first folded in half.
+Expr ProductOfOthers(const Expr& rows) {
+  const int64_t count = rows.dim(0), length = rows.dim(1), half = (length + 1) / 2;
+  if (length < 64 || rows.size() < 4096) {
+    return ProductBefore(rows, 1, false) * ProductBefore(rows, 1, true);
+  }
+  const Expr even =
+      length % 2 == 0 ? rows : Call<"Concat">(rows, BroadcastTo(rows.Like(1), Dims{count, 1}), 1);
+  const Expr beyond =
+      ProductOfOthers(SliceAxis(even, 1, 0, half) * SliceAxis(even, 1, half, kToEnd));
+  const Expr partners = Call<"Flip">(Reshape(even, Dims{count, 2, half}), Dims{1});
+  const Expr others = partners * Reshape(beyond, Dims{count, 1, half});
+  return SliceAxis(Reshape(others, even.dims()), 1, 0, length);
+}
+
 Expr ProdGradient(const Forward& f, const Expr& g) {
   const DimSpan dims = f.input_dims(0);
   const int rank = static_cast<int>(dims.size());
@@ -72,8 +88,7 @@ Expr ProdGradient(const Forward& f, const Expr& g) {
   }
   const Expr moved = Transpose(Widen(f.input(0)), order);
   const Expr rows = Reshape(moved, Dims{g.size(), CountAlong(dims, f.attr(0))});
-  const Expr others = ProductBefore(rows, 1, false) * ProductBefore(rows, 1, true);
-  const Expr slope = Transpose(Reshape(others, moved.dims()), inverse);
+  const Expr slope = Transpose(Reshape(ProductOfOthers(rows), moved.dims()), inverse);
   return Cast(Chain(slope, Widen(KeepDims(f, g))), g.dtype());
 }
 

@@ -4,12 +4,10 @@
 #include <algorithm>
 #include <numeric>
 #include <optional>
-#include <vector>
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
-#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "ops/contraction.h"
 #include "ops/expansion.h"
@@ -47,6 +45,8 @@ absl::StatusOr<Subscripts> ParseSubscripts(absl::string_view text) {
     if (absl::ascii_isalpha(rest[0])) {
       subscripts.letters.push_back(rest[0]);
       rest.remove_prefix(1);
+    } else if (rest[0] == ' ') {
+      rest.remove_prefix(1);
     } else if (!subscripts.ellipsis && absl::ConsumePrefix(&rest, "...")) {
       subscripts.ellipsis = subscripts.letters.size();
     } else {
@@ -67,10 +67,12 @@ Subscripts ImplicitOutput(const Labels& all) {
 }
 
 absl::StatusOr<Contraction> LabelEinsum(const Op& op) {
-  const std::string equation = absl::StrReplaceAll(op.attr(0).as_string(), {{" ", ""}});
+  const absl::string_view equation = op.attr(0).as_string();
   const size_t arrow = equation.find("->");
-  const std::vector<absl::string_view> terms =
-      absl::StrSplit(absl::string_view(equation).substr(0, arrow), ',');
+  absl::InlinedVector<absl::string_view, 4> terms;
+  for (const absl::string_view term : absl::StrSplit(equation.substr(0, arrow), ',')) {
+    terms.push_back(term);
+  }
   if (terms.size() != op.inputs.size()) {
     return InvalidArgument("the equation has subscripts for ", terms.size(), " operands, got ",
                            op.inputs.size());

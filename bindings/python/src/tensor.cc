@@ -78,6 +78,16 @@ nb::object DType(PyObject* self) {
   return nb::borrow(DTypeObject(tl_tensor_dtype(HandleOf(self))));
 }
 
+nb::object Transposed(PyObject* self) {
+  const int32_t rank = tl_tensor_rank(HandleOf(self));
+  if (rank < 0) Raise("InvalidTypeError", "T needs a tensor whose rank is known");
+  Buffer<int64_t, 16> order;
+  for (int32_t axis = rank; axis-- > 0;) order.push_back(axis);
+  tl_tensor* result = nullptr;
+  Check(tl_transpose(CurrentContext(), HandleOf(self), order.data(), order.size(), &result));
+  return NewTensor(result);
+}
+
 nb::object TensorName(PyObject* self) {
   return IsVariable(self) ? nb::borrow(reinterpret_cast<VariableObject*>(self)->name) : nb::str("");
 }
@@ -113,6 +123,7 @@ void AddTypes(nb::module_& module) {
       Property<Rank>("ndim", "The number of dimensions."),
       Property<Size>("size", "The number of elements."),
       Property<DType>("dtype", "The type of the elements."),
+      Property<Transposed>("T", "The tensor with its axes in reverse order."),
       Property<TensorName>("name", "The name that a variable was given, or ''."),
       {}};
   static PyMemberDef members[] = {{"__weaklistoffset__", T_PYSSIZET,
@@ -227,6 +238,9 @@ nb::handle DTypeObject(tl_dtype dtype) { return dtype_objects[dtype]; }
 tl_dtype ToDType(nb::handle object) {
   const auto found = std::ranges::find(dtype_objects, object.ptr());
   if (found != dtype_objects.end()) return found - dtype_objects.begin();
+  for (tl_dtype dtype = TL_BOOL; PyUnicode_Check(object.ptr()) && dtype <= TL_FLOAT64; ++dtype) {
+    if (PyUnicode_CompareWithASCIIString(object.ptr(), tl_dtype_name(dtype)) == 0) return dtype;
+  }
   return ToDType(Imported("_conversion", "as_dtype")(object));
 }
 

@@ -146,6 +146,8 @@ def astype(
 
     Tensors are immutable, so `copy` makes no difference.
     """
+    if type(x) is Tensor and device is None and x.dtype is not dtype:
+        return ops.cast(x, dtype)
     return asarray(x, dtype=as_dtype(dtype), device=device)
 
 

@@ -22,11 +22,6 @@ def reshape(self: Tensor, /, *dims: Any, shape: Ints | None = None) -> Tensor:
     return ops.reshape(self, shape if shape is not None else dims[0] if len(dims) == 1 else dims)
 
 
-def transposed(self: Tensor) -> Tensor:
-    """The tensor with its axes in reverse order."""
-    return ops.transpose(self, range(self.ndim - 1, -1, -1))
-
-
 def tolist(self: Tensor) -> Any:
     """The elements as nested lists of Python values."""
     return to_numpy(self).tolist()
@@ -129,7 +124,6 @@ _set_methods(Tensor, {name: getattr(_reductions, name) for name in _REDUCTIONS})
 _set_methods(
     Tensor,
     {
-        "T": property(transposed),
         "mT": property(ops.matrix_transpose),
         "at": property(_indexing.Updater, doc="For updated copies: x.at[index].set(value)."),
         "device": _conversion.DEVICE,
