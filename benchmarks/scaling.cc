@@ -1,13 +1,18 @@
 // Ten times the ops must take at most twelve times as long to trace, compile and run once, and at
 // most twelve times the memory. The exit status says whether that holds.
 #include <malloc.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
+#include <regex>
 #include <stdexcept>
-#include <string_view>
+#include <string>
 #include <vector>
 
 #include "tapeline/tapeline.h"
@@ -99,19 +104,38 @@ Cost Measure(const char* backend, const Program& program, int ops) {
   return cost;
 }
 
+// The best of three tries, each in a process of its own, so that none inherits another's heap.
+Cost MeasureApart(const char* backend, const Program& program, int ops) {
+  static void* const shared =
+      mmap(nullptr, sizeof(Cost), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  Cost& best = *static_cast<Cost*>(shared) = {INFINITY, 0};
+  for (int round = 0; round < 3; ++round) {
+    if (fork() == 0) {
+      Measure(backend, program, 10);
+      const Cost cost = Measure(backend, program, ops);
+      if (cost.seconds < best.seconds) best = cost;
+      _exit(0);
+    }
+    if (int status = 0; wait(&status) < 0 || status != 0) throw std::runtime_error("a try failed");
+  }
+  return best;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) try {
   const int most = argc > 1 ? std::stoi(argv[1]) : 50'000;
   bool holds = true;
   std::printf("%-9s %-9s %6d ops %6d ops   time  memory\n", "backend", "program", most / 10, most);
+  std::fflush(stdout);
   for (size_t i = 0; i < tl_num_backends(); ++i) {
     const char* backend = tl_backend_name(i);
     for (const Program& program : kPrograms) {
-      if (argc > 2 && std::string_view(argv[2]) != program.name) continue;
-      Measure(backend, program, 10);
-      const Cost small = Measure(backend, program, most / 10);
-      const Cost large = Measure(backend, program, most);
+      if (argc > 2 &&
+          !std::regex_search(backend + std::string(" ") + program.name, std::regex(argv[2])))
+        continue;
+      const Cost small = MeasureApart(backend, program, most / 10);
+      const Cost large = MeasureApart(backend, program, most);
       const double time = large.seconds / small.seconds, memory = large.bytes / small.bytes;
       std::printf("%-9s %-9s %8.3f s %8.3f s %5.1fx %6.1fx\n", backend, program.name, small.seconds,
                   large.seconds, time, memory);

@@ -21,6 +21,7 @@ std::string Describe(const Tensor& tensor) {
 Function::Function(FunctionBody body) : body_(std::move(body)), last_use_(num_values(), -1) {
   int index = 0;
   for (const Node& node : body_.nodes) {
+    PrefetchNode(body_.nodes, index + 16);
     for (const Tensor* input : node.inputs) last_use_[ValueIndex(input)] = index;
     can_fail_ |= CanFail(node.op());
     is_stateful_ |= IsStateful(node.op());
@@ -63,7 +64,10 @@ absl::Status SendFunction(const Function& function, TraceSink& sink) {
   for (size_t i = 0; i < function.inputs().size(); ++i) {
     TL_RETURN_IF_ERROR(sink.AddInput(function.input_name(i), *function.inputs()[i]));
   }
-  for (const Node& node : function.nodes()) TL_RETURN_IF_ERROR(sink.AddOp(node.op(), node.outputs));
+  for (size_t i = 0; i < function.nodes().size(); ++i) {
+    PrefetchNode(function.nodes(), i + 4);
+    TL_RETURN_IF_ERROR(sink.AddOp(function.nodes()[i].op(), function.nodes()[i].outputs));
+  }
   return sink.Finish(function.outputs());
 }
 

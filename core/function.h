@@ -14,7 +14,7 @@
 namespace tapeline {
 
 // A value in a trace.
-class Symbol final : public Tensor {
+class Symbol : public Tensor {
  public:
   Symbol(TensorType type, bool is_variable, uint64_t trace, int index)
       : Tensor(is_variable ? kVariableSymbol : kSymbol, NewTensorIds()),
@@ -50,6 +50,17 @@ struct Node {
 
   Op op() const { return {def, inputs, attrs, &info, no_grad}; }
 };
+
+// For a walk over a long function, whose symbols and attributes are not in the cache.
+inline void PrefetchNode(absl::Span<const Node> nodes, size_t index) {
+  if (index >= nodes.size()) return;
+  __builtin_prefetch(nodes[index].attrs.data());
+  for (const Tensor* output : nodes[index].outputs) {
+    for (size_t at = 0; at < sizeof(Symbol); at += 64) {
+      __builtin_prefetch(reinterpret_cast<const char*>(output) + at);
+    }
+  }
+}
 
 // The position of one of a function's symbols in its list of values.
 inline int ValueIndex(const Tensor* symbol) { return static_cast<const Symbol*>(symbol)->index(); }

@@ -40,9 +40,17 @@ constexpr size_t ClassBytes(int size_class) {
 static_assert(SizeClass(513) == 8 && ClassBytes(8) == 640 && ClassBytes(SizeClass(16384)) == 16384);
 
 void* FromSystem(size_t bytes) {
-  if (bytes < kHugePage || !kRecycles) {
+  if (!kRecycles) {
     void* block = nullptr;
     return posix_memalign(&block, kAlignment, bytes) == 0 ? block : nullptr;
+  }
+  if (bytes < kHugePage) {
+    // The C library's own way to align leaves slivers between the blocks, which slow its heap down.
+    auto* const start = static_cast<uint8_t*>(std::malloc(bytes + kAlignment));
+    if (!start) return nullptr;
+    const size_t lead = kAlignment - reinterpret_cast<uintptr_t>(start) % kAlignment;
+    start[lead - 1] = static_cast<uint8_t>(lead);
+    return start + lead;
   }
   static std::atomic<size_t> next_colour{0};
   const size_t length = bytes + kColourBytes;
@@ -58,7 +66,10 @@ void* FromSystem(size_t bytes) {
 }
 
 void ToSystem(void* block, size_t bytes) {
-  if (bytes < kHugePage || !kRecycles) return std::free(block);
+  if (!kRecycles) return std::free(block);
+  if (auto* const aligned = static_cast<uint8_t*>(block); bytes < kHugePage) {
+    return std::free(aligned - aligned[-1]);
+  }
   munmap(static_cast<char*>(block) - reinterpret_cast<uintptr_t>(block) % kHugePage,
          bytes + kColourBytes);
 }

@@ -79,6 +79,7 @@ absl::Status Replay(Context& context, const Function& function, TensorSpan input
   OpenScopes scopes;
   int index = 0;
   for (const Node& node : function.nodes()) {
+    PrefetchNode(function.nodes(), index + 4);
     if (absl::Status status = SendAndNote(node, values, scopes, no_grad); !status.ok()) {
       scopes.Unwind(context, no_grad);
       return status;
@@ -105,6 +106,7 @@ std::vector<bool> NeededNodes(const Function& function, TensorSpan wanted, bool 
   for (const Tensor* symbol : wanted) live[ValueIndex(symbol)] = true;
   std::vector<bool> needed(function.nodes().size());
   for (size_t i = needed.size(); i-- > 0;) {
+    PrefetchNode(function.nodes(), i - 16);
     const Node& node = function.nodes()[i];
     needed[i] = std::ranges::any_of(node.outputs, [&](Tensor* s) { return live[ValueIndex(s)]; }) ||
                 (keep_effects && (CanFail(node.op()) || IsStateful(node.op())));

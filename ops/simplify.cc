@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <deque>
 #include <optional>
 
-#include "core/hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "core/registry.h"
 #include "ops/replay.h"
 #include "ops/tracer.h"
@@ -40,10 +41,28 @@ struct Key {
   }
 };
 
+struct Entry {
+  Key key;
+  size_t hash;
+  TensorRefs results;
+};
+
+struct ByKey {
+  size_t operator()(const Entry* entry) const { return entry->hash; }
+  bool operator()(const Entry* a, const Entry* b) const { return a->key == b->key; }
+};
+using Index = absl::flat_hash_set<const Entry*, ByKey, ByKey>;
+
+struct Known {
+  Tensor* reshapes = nullptr;
+  std::optional<double> uniform;  // the value of every element
+};
+
 // Unlike other contexts, this may answer with a handle that it has given before.
 class Simplifier final : public Context {
  public:
-  explicit Simplifier(Tracer& tracer) : Context(kWrapper, &tracer) {}
+  Simplifier(Tracer& tracer, size_t ops)
+      : Context(kWrapper, &tracer), room_(ops + 16), computed_(4 * room_ / 3) {}
 
   absl::Status Execute(const Op& op, TensorRef* out) override {
     const size_t count = NumOutputs(op);
@@ -97,9 +116,9 @@ class Simplifier final : public Context {
   std::optional<Key> Rewritten(const Op& op, const TensorType& type) const {
     if (op.def == kOp<"Reshape">) {
       // Backends are spared a -1, and a chain of reshapes.
-      const auto source = reshaped_.find(op.inputs[0]);
-      if (source == reshaped_.end() && op.attr(0).as_shape() == type.shape) return std::nullopt;
-      return Key{op.def, {source == reshaped_.end() ? op.inputs[0] : source->second}, {type.shape}};
+      Tensor* const source = KnownOf(op.input(0)).reshapes;
+      if (!source && op.attr(0).as_shape() == type.shape) return std::nullopt;
+      return Key{op.def, {source ? source : op.inputs[0]}, {type.shape}};
     }
     if (op.def == kOp<"MulNoNan"> && Uniform(op.input(1)).value_or(0) != 0) {
       return Key{kOp<"Mul">, {op.inputs.begin(), op.inputs.end()}, {}};
@@ -107,39 +126,57 @@ class Simplifier final : public Context {
     return std::nullopt;
   }
 
-  // The value of every element, if that is one known number.
-  std::optional<double> Uniform(const Tensor& symbol) const {
-    const auto found = uniform_.find(&symbol);
-    return found == uniform_.end() ? std::nullopt : std::optional(found->second);
-  }
+  std::optional<double> Uniform(const Tensor& value) const { return KnownOf(value).uniform; }
 
   absl::Status Merge(const Op& op, const Types& types, TensorRef* out) {
     Key key{op.def, {op.inputs.begin(), op.inputs.end()}, {op.attrs.begin(), op.attrs.end()}};
     if (const auto bytes = ConstantBytes(op.def, op.attrs)) {
       key.attrs = {*bytes, types[0].dtype, types[0].shape};
     }
-    auto [entry, is_new] = computed_.try_emplace(std::move(key), types.size());
-    TensorRefs& results = entry->second;
-    if (is_new) {
-      TL_RETURN_IF_ERROR(parent()->Execute(op, results.data()));
-      if (results.size() == 1) Learn(op, *results[0]);
+    const size_t hash = absl::HashOf(key);
+    Entry fresh{std::move(key), hash, TensorRefs(types.size())};
+    if (const auto found = computed_.find(&fresh); found != computed_.end()) {
+      std::ranges::copy((*found)->results, out);
+      return absl::OkStatus();
     }
-    std::ranges::copy(results, out);
+    TL_RETURN_IF_ERROR(parent()->Execute(op, fresh.results.data()));
+    if (types.size() == 1) Learn(op, *fresh.results[0]);
+    std::ranges::copy(fresh.results, out);
+    MakeRoom();
+    computed_.insert(&entries_.emplace_back(std::move(fresh)));
     return absl::OkStatus();
   }
 
   void Learn(const Op& op, const Tensor& result) {
-    if (op.def == kOp<"Reshape">) reshaped_[&result] = op.inputs[0];
+    if (op.def == kOp<"Reshape">) About(result).reshapes = op.inputs[0];
     if (op.def == kOp<"Const"> && result.size() == 1) {
-      uniform_[&result] = LoadAsDouble(result.dtype(), op.attr(0).as_tensor().view().data);
+      About(result).uniform = LoadAsDouble(result.dtype(), op.attr(0).as_tensor().view().data);
     } else if (op.def == kOp<"BroadcastTo"> || op.def == kOp<"Reshape">) {
-      if (const std::optional<double> value = Uniform(op.input(0))) uniform_[&result] = *value;
+      About(result).uniform = Uniform(op.input(0));
     }
   }
 
-  HashMap<Key, TensorRefs> computed_;
-  HashMap<const Tensor*, Tensor*> reshaped_;
-  HashMap<const Tensor*, double> uniform_;
+  Known& About(const Tensor& symbol) {
+    known_.resize(std::max<size_t>(known_.size(), ValueIndex(&symbol) + 1));
+    return known_[ValueIndex(&symbol)];
+  }
+
+  Known KnownOf(const Tensor& value) const {
+    const bool is_listed = Symbol::From(value) && ValueIndex(&value) < std::ssize(known_);
+    return is_listed ? known_[ValueIndex(&value)] : Known();
+  }
+
+  // A flat table misses the cache least, but is left corrupt if it fails to grow by itself.
+  void MakeRoom() {
+    if (computed_.size() < room_) return;
+    Index larger(computed_.begin(), computed_.end(), 4 * (room_ *= 2) / 3);
+    computed_.swap(larger);
+  }
+
+  std::deque<Entry> entries_;
+  size_t room_;
+  Index computed_;
+  std::vector<Known> known_;  // by symbol
 };
 
 }  // namespace
@@ -147,8 +184,9 @@ class Simplifier final : public Context {
 absl::StatusOr<FunctionRef> Simplify(const Function& function, const Backend* backend) {
   TL_ASSIGN_OR_RETURN(const Ref<Tracer> tracer, Tracer::Open(nullptr, nullptr, function.name()));
   TL_ASSIGN_OR_RETURN(const TensorRefs parameters, tracer->AddParametersOf(function));
-  TL_ASSIGN_OR_RETURN(const TensorRefs results,
-                      Replay(*MakeRef<Simplifier>(*tracer), function, Borrow(parameters)));
+  tracer->Reserve(function.nodes().size());
+  const auto simplifier = MakeRef<Simplifier>(*tracer, function.nodes().size());
+  TL_ASSIGN_OR_RETURN(const TensorRefs results, Replay(*simplifier, function, Borrow(parameters)));
   TL_ASSIGN_OR_RETURN(const FunctionRef simplified, tracer->Finalize(Borrow(results)));
   return Prune(*simplified, backend);
 }

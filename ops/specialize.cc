@@ -31,6 +31,7 @@ absl::StatusOr<Specialized> Specialize(const Function& function,
                                        absl::Span<const InputFacts> inputs,
                                        const SpecializeOptions& options) {
   TL_ASSIGN_OR_RETURN(const Ref<Tracer> tracer, Tracer::Open(nullptr, nullptr, function.name()));
+  tracer->Reserve(function.nodes().size());
   const auto specializer = MakeRef<Specializer>(*tracer, options);
   TensorRefs operands;
   for (size_t i = 0; i < inputs.size(); ++i) {

@@ -1,6 +1,7 @@
 #include "ops/tracer.h"
 
 #include <algorithm>
+#include <charconv>
 #include <exception>
 
 #include "absl/cleanup/cleanup.h"
@@ -30,7 +31,26 @@ auto CloseOnException(absl::Status& closed) {
   });
 }
 
+// Symbols are made in batches, which keeps a long trace together in memory. A batch is freed with
+// its last symbol.
+struct BatchedSymbol final : Symbol {
+  using Symbol::Symbol;
+
+  void Destroy() const override {
+    const Ref<Object> last = std::move(batch);
+    this->~BatchedSymbol();
+  }
+
+  mutable Ref<Object> batch;
+};
+
 }  // namespace
+
+struct Tracer::Batch final : Object {
+  static constexpr int kSymbols = 32;
+
+  alignas(BatchedSymbol) char slots[kSymbols][sizeof(BatchedSymbol)];
+};
 
 Tracer::Tracer(Context* outer, const Backend* backend)
     : Context(kTracer), outer_(Share(outer)), backend_(backend) {}
@@ -75,17 +95,43 @@ absl::Status Tracer::Tell(const absl::Status& from_backend) {
   return from_backend;
 }
 
+// The names that were made by counting are not listed, since a long trace has little else.
+bool Tracer::IsTaken(const std::string& name) const {
+  if (name_counts_.contains(name)) return true;
+  const size_t mark = name.rfind('_');
+  if (mark == std::string::npos || name[mark + 1] < '1' || name[mark + 1] > '9') return false;
+  int number = 0;
+  const char* const end = name.data() + name.size();
+  const auto [stop, error] = std::from_chars(&name[mark + 1], end, number);
+  const auto stem = name_counts_.find(name.substr(0, mark));
+  return stop == end && error == std::errc() && stem != name_counts_.end() &&
+         number <= stem->second;
+}
+
 std::string Tracer::UniqueName(const std::string& wanted) {
-  std::string name = wanted;
-  while (!name_counts_.try_emplace(name, 0).second) {
-    name = absl::StrCat(wanted, "_", ++name_counts_[wanted]);
-  }
+  const bool is_taken = IsTaken(wanted);
+  int& count = name_counts_[wanted];
+  if (!is_taken) return wanted;
+  std::string name;
+  do {
+    name = absl::StrCat(wanted, "_", ++count);
+  } while (name_counts_.contains(name));
   return name;
+}
+
+void Tracer::Reserve(size_t ops) {
+  body_.nodes.reserve(ops);
+  body_.values.reserve(body_.values.size() + ops);
 }
 
 Tensor* Tracer::NewValue(TensorType type, bool is_variable) {
   const int index = static_cast<int>(body_.values.size());
-  return body_.values.emplace_back(MakeRef<Symbol>(std::move(type), is_variable, id_, index)).get();
+  const int slot = index % Batch::kSymbols;
+  if (slot == 0) batch_ = Ref<Object>::Adopt(new Batch);
+  auto* symbol = new (static_cast<Batch&>(*batch_).slots[slot])
+      BatchedSymbol(std::move(type), is_variable, id_, index);
+  symbol->batch = batch_;
+  return body_.values.emplace_back(TensorRef::Adopt(symbol)).get();
 }
 
 absl::StatusOr<Tensor*> Tracer::NewInput(const std::string& name, TensorType type,

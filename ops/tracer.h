@@ -26,6 +26,9 @@ class Tracer final : public Context {
   const Backend* backend() const { return backend_; }
   void set_locator(Locator locator) { locator_ = std::move(locator); }
 
+  // Makes room for so many ops, so that the list need not be copied as it grows.
+  void Reserve(size_t ops);
+
   // An empty name gives "input_N".
   absl::StatusOr<TensorRef> AddParameter(const std::string& name, TensorType type,
                                          bool is_variable = false);
@@ -47,6 +50,8 @@ class Tracer final : public Context {
   absl::StatusOr<FunctionRef> Finalize(TensorSpan outputs, TensorRefs* lifted = nullptr);
 
  private:
+  struct Batch;
+
   Tracer(Context* outer, const Backend* backend);
   const Context* outer() const override { return outer_.get(); }
 
@@ -54,6 +59,7 @@ class Tracer final : public Context {
   Tensor* NewValue(TensorType type, bool is_variable);
   absl::StatusOr<Tensor*> NewInput(const std::string& name, TensorType type, bool is_variable);
   bool Encloses(uint64_t trace) const;
+  bool IsTaken(const std::string& name) const;
   std::string UniqueName(const std::string& wanted);
   absl::Status Tell(const absl::Status& from_backend);
 
@@ -61,6 +67,7 @@ class Tracer final : public Context {
   const Backend* backend_;
   uint64_t id_ = NewTensorIds();
   FunctionBody body_;
+  Ref<Object> batch_;  // that the next symbol goes in
   Locator locator_;
   std::vector<Tensor*> capture_inputs_;
   std::vector<std::string> capture_names_;

@@ -20,7 +20,8 @@ set_target_properties(tapeline_graphdef PROPERTIES
 # The time goes by in protobuf and in the library, so this code is built to be small.
 target_compile_options(tapeline_graphdef PRIVATE $<$<CONFIG:Release>:-Os>)
 target_include_directories(tapeline_graphdef PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
-target_link_libraries(tapeline_graphdef PRIVATE tapeline::tapeline protobuf::libprotobuf absl::strings)
+target_link_libraries(tapeline_graphdef PRIVATE tapeline::tapeline protobuf::libprotobuf
+                      absl::flat_hash_map absl::strings)
 target_link_options(tapeline_graphdef PRIVATE -Wl,--as-needed
   -Wl,--version-script=${PROJECT_SOURCE_DIR}/backends/exports.map)
 

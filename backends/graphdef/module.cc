@@ -19,7 +19,8 @@ const tl_backend_host* host = nullptr;
 
 // A base of Trace, so that it is made before the recorder that writes to it.
 struct Messages {
-  GraphDef graph;
+  google::protobuf::Arena arena;
+  GraphDef& graph = *google::protobuf::Arena::CreateMessage<GraphDef>(&arena);
   Library library{*host, graph};
 };
 

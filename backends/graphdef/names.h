@@ -34,6 +34,8 @@ class UniqueNames {
     return name;
   }
 
+  bool empty() const { return taken_.empty(); }
+
  private:
   std::unordered_set<std::string> taken_;
 };

@@ -45,14 +45,19 @@ constinit const tl_trace_sink Recorder::kSink = {
         },
 };
 
+// The library's names differ from each other already.
+std::string Recorder::Note(const std::string& name) {
+  return name.starts_with("output_") ? names_.Take(name) : name;
+}
+
 tl_status* Recorder::AddInput(const char* name, tl_tensor* symbol) {
-  references_[tl_tensor_id(symbol)] = DeclareInput(names_.Take(name), symbol);
+  references_[tl_tensor_id(symbol)] = DeclareInput(Note(name), symbol);
   return nullptr;
 }
 
 tl_status* Recorder::AddOp(const tl_op* op, tl_tensor* const* outputs, size_t num_outputs) {
-  // The trace may go on after a failure, so the node joins it only when it is whole.
-  NodeDef node;
+  // A failure ends the trace, so it does no harm to leave half a node.
+  NodeDef& node = *nodes().Add();
   node.set_op(tl_op_type(op));
   for (size_t i = 0; i < tl_op_num_inputs(op); ++i) {
     TL_TRY(Find(tl_op_input(op, i), *node.add_input()));
@@ -66,11 +71,10 @@ tl_status* Recorder::AddOp(const tl_op* op, tl_tensor* const* outputs, size_t nu
   if (const char* file = tl_op_location(op, &line); *file != '\0') node.set_file(file);
   node.set_line(line);
   node.set_no_grad(tl_op_is_no_grad(op));
-  node.set_name(names_.Take(tl_op_name(op)));
+  node.set_name(Note(tl_op_name(op)));
   for (size_t i = 0; i < num_outputs; ++i) {
     references_[tl_tensor_id(outputs[i])] = ReferTo(node.name(), i);
   }
-  NewNode().Swap(&node);
   return nullptr;
 }
 
@@ -78,9 +82,10 @@ tl_status* Recorder::Finish(tl_tensor* const* outputs, size_t num_outputs) {
   for (size_t i = 0; i < num_outputs; ++i) {
     std::string reference;
     TL_TRY(Find(outputs[i], reference));
-    DeclareOutput(names_.Take("output_" + std::to_string(i)), reference, outputs[i]);
+    const std::string name = "output_" + std::to_string(i);
+    DeclareOutput(names_.empty() ? name : names_.Take(name), reference, outputs[i]);
   }
-  references_ = {};
+  references_.Reset();
   names_ = {};
   return nullptr;
 }
@@ -93,13 +98,13 @@ tl_status* Recorder::Find(const tl_tensor* symbol, std::string& reference) const
 }
 
 std::string GraphRecorder::DeclareInput(const std::string& name, tl_tensor* symbol) {
-  Describe(name, kInputOp, symbol, NewNode());
+  Describe(name, kInputOp, symbol, *nodes().Add());
   return Reference(name, 0);
 }
 
 void GraphRecorder::DeclareOutput(const std::string& name, const std::string& reference,
                                   tl_tensor* symbol) {
-  NodeDef& node = NewNode();
+  NodeDef& node = *nodes().Add();
   Describe(name, kOutputOp, symbol, node);
   node.add_input(reference);
 }

@@ -3,11 +3,11 @@
 
 #include <cstdint>
 #include <string>
-#include <unordered_map>
 
 #include "backends/graphdef/attributes.h"
 #include "backends/graphdef/graph.pb.h"
 #include "backends/graphdef/names.h"
+#include "backends/table.h"
 #include "tapeline/backend.h"
 
 namespace tapeline::graphdef {
@@ -26,21 +26,22 @@ class Recorder {
   explicit Recorder(Referents& referents) : referents_(referents) {}
 
  private:
-  virtual NodeDef& NewNode() = 0;
+  virtual google::protobuf::RepeatedPtrField<NodeDef>& nodes() = 0;
   // Gives the reference to the input.
   virtual std::string DeclareInput(const std::string& name, tl_tensor* symbol) = 0;
   virtual void DeclareOutput(const std::string& name, const std::string& reference,
                              tl_tensor* symbol) = 0;
   virtual std::string ReferTo(const std::string& node, size_t output) const = 0;
 
+  std::string Note(const std::string& name);
   tl_status* AddInput(const char* name, tl_tensor* symbol);
   tl_status* AddOp(const tl_op* op, tl_tensor* const* outputs, size_t num_outputs);
   tl_status* Finish(tl_tensor* const* outputs, size_t num_outputs);
   tl_status* Find(const tl_tensor* symbol, std::string& reference) const;
 
   Referents& referents_;
-  UniqueNames names_;
-  std::unordered_map<uint64_t, std::string> references_;  // by tensor id
+  UniqueNames names_;                        // those that an output might be given
+  Table<uint64_t, std::string> references_;  // by tensor id
 };
 
 class GraphRecorder : public Recorder {
@@ -48,7 +49,7 @@ class GraphRecorder : public Recorder {
   GraphRecorder(GraphDef& graph, Referents& referents) : Recorder(referents), graph_(graph) {}
 
  private:
-  NodeDef& NewNode() override { return *graph_.add_node(); }
+  google::protobuf::RepeatedPtrField<NodeDef>& nodes() override { return *graph_.mutable_node(); }
   std::string DeclareInput(const std::string& name, tl_tensor* symbol) override;
   void DeclareOutput(const std::string& name, const std::string& reference,
                      tl_tensor* symbol) override;
@@ -63,7 +64,9 @@ class FunctionRecorder : public Recorder {
       : Recorder(referents), function_(function) {}
 
  private:
-  NodeDef& NewNode() override { return *function_.add_node_def(); }
+  google::protobuf::RepeatedPtrField<NodeDef>& nodes() override {
+    return *function_.mutable_node_def();
+  }
   std::string DeclareInput(const std::string& name, tl_tensor* symbol) override;
   void DeclareOutput(const std::string& name, const std::string& reference,
                      tl_tensor* symbol) override;

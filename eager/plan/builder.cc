@@ -122,8 +122,9 @@ absl::Status PlanBuilder::AddStep(std::unique_ptr<Step> step, TensorSpan inputs,
                                   absl::Span<const TensorType> types, StepTraits traits,
                                   TensorRef* out) {
   const int index = static_cast<int>(steps_.size());
-  std::vector<Operand> operands;
+  absl::InlinedVector<Operand, 3> operands;
   std::vector<TensorType> input_types;
+  input_types.reserve(inputs.size());
   for (Tensor* input : inputs) {
     operands.push_back(OperandOf(*input));
     input_types.push_back(input->type());

@@ -2,6 +2,7 @@
 // kernels, or a view; at the end it decides where every value lives.
 #pragma once
 
+#include <deque>
 #include <memory>
 #include <vector>
 
@@ -16,7 +17,7 @@ struct StepTraits {
   size_t scratch_bytes = 0;
   bool can_fail = false;
   // Pairs of an output and an input whose memory it may share, if their layouts are the same.
-  std::vector<std::pair<int, int>> may_overwrite;
+  absl::InlinedVector<std::pair<int, int>, 2> may_overwrite;
 };
 
 class PlanBuilder final : public KernelContext {
@@ -60,7 +61,7 @@ class PlanBuilder final : public KernelContext {
   };
   struct PendingStep {
     std::unique_ptr<Step> step;
-    std::vector<Operand> operands;
+    absl::InlinedVector<Operand, 3> operands;
     size_t num_inputs;
     std::vector<TensorType> input_types;
     StepTraits traits;
@@ -84,7 +85,7 @@ class PlanBuilder final : public KernelContext {
   uint64_t id_ = NewTensorIds();
   std::vector<Buffer> buffers_;
   std::vector<int> inputs_;
-  std::vector<PendingStep> steps_;
+  std::deque<PendingStep> steps_;
   HashMap<uint64_t, int> constants_;
   Plan plan_;
 };

@@ -127,6 +127,7 @@ absl::StatusOr<Plan> PlanBuilder::Finish(TensorSpan outputs, absl::Span<const in
   plan_.workspace_bytes_ = values_offset + PlaceValues(workspace, values_offset);
 
   for (const int buffer : inputs_) plan_.reads_input_.push_back(buffers_[buffer].last_use >= 0);
+  plan_.entries_.reserve(steps_.size());
   for (PendingStep& step : steps_) {
     for (const Operand& operand : step.operands) {
       const auto [base, offset] = buffers_[operand.buffer].address;

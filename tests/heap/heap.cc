@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <cerrno>
+#include <cstddef>
 #include <cstdlib>
 #include <new>
 
@@ -19,11 +20,18 @@ bool IsDoomed(void* caller) {
   return until_failure-- == 0;
 }
 
+// The library's allocator empties its cache and tries once more, so that fails too.
+bool IsBlockDoomed(void* caller) {
+  static thread_local bool is_retry = false;
+  const bool fails = is_retry || IsDoomed(caller);
+  is_retry = fails && !is_retry;
+  return fails;
+}
+
 void* AllocateFor(void* caller, size_t size) {
-#ifdef TAPELINE_SANITIZED
   ++allocations;
-#endif
-  return IsDoomed(caller) ? nullptr : std::malloc(size);
+  // Not malloc, which would count and fail this allocation a second time.
+  return IsDoomed(caller) ? nullptr : memalign(alignof(std::max_align_t), size);
 }
 
 }  // namespace
@@ -50,11 +58,7 @@ extern "C" {
 
 int posix_memalign(void** out, size_t alignment, size_t size) noexcept {
   ++allocations;
-  // The library's allocator empties its cache and tries once more, so that fails too.
-  static thread_local bool is_retry = false;
-  const bool fails = is_retry || IsDoomed(__builtin_return_address(0));
-  is_retry = fails && !is_retry;
-  *out = fails ? nullptr : memalign(alignment, size);
+  *out = IsBlockDoomed(__builtin_return_address(0)) ? nullptr : memalign(alignment, size);
   return *out != nullptr ? 0 : ENOMEM;
 }
 
@@ -69,7 +73,7 @@ void* __libc_realloc(void* memory, size_t size);
 
 void* malloc(size_t size) noexcept {
   ++allocations;
-  return __libc_malloc(size);
+  return IsBlockDoomed(__builtin_return_address(0)) ? nullptr : __libc_malloc(size);
 }
 
 void* calloc(size_t count, size_t size) noexcept {

@@ -103,7 +103,7 @@ absl::Status FunctionWriter::Finish(std::span<tl_tensor* const> outputs) {
       mlirArrayAttrGet(trace_.context(), std::ssize(input_attributes_), input_attributes_.data());
   finished_ = true;
   AppendFunction(trace_.module_.get(), symbol_, body_, results, {Named("arg_attrs", inputs)});
-  values_ = decltype(values_)();
+  values_.Reset();
   return absl::OkStatus();
 }
 

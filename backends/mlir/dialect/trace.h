@@ -11,6 +11,7 @@
 #include "backends/mlir/dialect/dialect.h"
 #include "backends/mlir/dialect/handles.h"
 #include "backends/mlir/dialect/library.h"
+#include "backends/table.h"
 
 namespace tapeline::compiler {
 
@@ -43,7 +44,7 @@ class FunctionWriter {
   // The module owns the body once it is finished.
   bool finished_ = false;
   std::vector<MlirAttribute> input_attributes_;
-  std::unordered_map<uint64_t, MlirValue> values_;
+  Table<uint64_t, MlirValue> values_;
 };
 
 class Trace {
@@ -70,7 +71,7 @@ class Trace {
   DialectContext context_;
   OwnedModule module_;
   // MLIR cannot hold a callback or a live function, so ops keep the library's own attributes too.
-  std::unordered_map<const void*, std::vector<std::pair<std::string, OwnedAttr>>> attributes_;
+  Table<const void*, std::vector<std::pair<std::string, OwnedAttr>>> attributes_;
   std::unordered_map<const tl_function*, std::string> functions_;
   std::map<std::string, MlirBlock, std::less<>> bodies_;
   std::mutex mutex_;

@@ -18,7 +18,7 @@ Shape RowMajorStrides(std::span<const int64_t> shape) {
   return strides;
 }
 
-Layout::Layout(const std::vector<Dim>& dims, int64_t offset) : offset_(offset) {
+Layout::Layout(absl::Span<const Dim> dims, int64_t offset) : offset_(offset) {
   for (const Dim& dim : dims) {
     if (dim.size == 1) continue;
     if (!dims_.empty() && dims_.back().stride == dim.size * dim.stride) {
@@ -32,7 +32,7 @@ Layout::Layout(const std::vector<Dim>& dims, int64_t offset) : offset_(offset) {
 Layout Layout::Broadcast(const Shape& from, const Shape& to) {
   const Shape strides = RowMajorStrides(from);
   const size_t added = to.size() - from.size();
-  std::vector<Dim> dims(to.size());
+  Dims dims(to.size());
   for (size_t i = 0; i < to.size(); ++i) {
     dims[i] = {to[i], i < added || from[i - added] == 1 ? 0 : strides[i - added]};
   }
@@ -52,13 +52,13 @@ int64_t Layout::footprint() const {
 }
 
 Layout Layout::Every(int64_t step, int64_t first) const {
-  std::vector<Dim> dims = dims_;
+  Dims dims = dims_;
   if (!dims.empty()) dims.back() = {inner().size / step, inner().stride * step};
   return Layout(dims, offset_ + first * inner().stride);
 }
 
 Layout Layout::Extended(Dim dim) const {
-  std::vector<Dim> dims = dims_;
+  Dims dims = dims_;
   dims.push_back(dim);
   return Layout(dims, offset_);
 }
@@ -72,7 +72,7 @@ std::optional<Layout> Layout::Then(const Layout& next) const {
     int64_t low;
     int64_t high;
   };
-  std::vector<Digit> digits;
+  absl::InlinedVector<Digit, 4> digits;
   int64_t weight = 1;
   int64_t offset = next.offset_;
   for (auto dim = next.dims_.rbegin(); dim != next.dims_.rend(); weight *= dim++->size) {
@@ -81,7 +81,7 @@ std::optional<Layout> Layout::Then(const Layout& next) const {
     offset += start * dim->stride;
   }
 
-  std::vector<Dim> pieces;
+  Dims pieces;
   for (auto dim = dims_.rbegin(); dim != dims_.rend(); ++dim) {
     Dim rest = *dim;
     for (Digit& digit : digits) {

@@ -8,6 +8,8 @@
 #include <span>
 #include <vector>
 
+#include "absl/container/inlined_vector.h"
+
 namespace tapeline::compiler {
 
 using Shape = std::vector<int64_t>;
@@ -30,18 +32,22 @@ class Layout {
     int64_t stride;
   };
 
-  Layout() = default;
-  explicit Layout(const std::vector<Dim>& dims, int64_t offset = 0);
+  using Dims = absl::InlinedVector<Dim, 2>;
 
-  static Layout Identity(int64_t size) { return Layout({{size, 1}}); }
+  Layout() = default;
+  explicit Layout(absl::Span<const Dim> dims, int64_t offset = 0);
+
+  static Layout Identity(int64_t size) { return Layout({Dim{size, 1}}); }
   // Repeats each of `rows` positions `length` times.
-  static Layout Repeat(int64_t rows, int64_t length) { return Layout({{rows, 1}, {length, 0}}); }
+  static Layout Repeat(int64_t rows, int64_t length) {
+    return Layout({Dim{rows, 1}, Dim{length, 0}});
+  }
   // Reads a tensor of shape `from` as NumPy broadcasts it to `to`.
   static Layout Broadcast(const Shape& from, const Shape& to);
 
-  auto operator<=>(const Layout&) const = default;
+  std::strong_ordering operator<=>(const Layout&) const = default;
 
-  const std::vector<Dim>& dims() const { return dims_; }
+  const Dims& dims() const { return dims_; }
   int64_t offset() const { return offset_; }
   Dim inner() const { return dims_.empty() ? Dim{1, 0} : dims_.back(); }
   int64_t size() const;
@@ -56,7 +62,7 @@ class Layout {
   std::optional<Layout> Then(const Layout& next) const;
 
  private:
-  std::vector<Dim> dims_;
+  Dims dims_;
   int64_t offset_ = 0;
 };
 

@@ -7,6 +7,7 @@
 
 #include "backends/mlir/plan/import.h"
 #include "backends/mlir/plan/view_layout.h"
+#include "backends/table.h"
 
 namespace tapeline::compiler {
 
@@ -53,8 +54,8 @@ class Importer {
 
   const Processor& processor_;
   Imported result_;
-  std::unordered_map<const void*, Operand> operands_;
-  std::unordered_map<int, double> numbers_;
+  Table<const void*, Operand> operands_;
+  Table<int, double> numbers_;
   std::unordered_map<const void*, AxisOrder> orders_;
   std::map<std::pair<const void*, AxisOrder>, int> copies_;
   int last_eager_ = -1;

@@ -9,6 +9,7 @@
 #include "backends/mlir/emit/lane_op.h"
 #include "backends/mlir/plan/import.h"
 #include "backends/mlir/plan/view_layout.h"
+#include "backends/table.h"
 
 namespace tapeline::compiler {
 namespace {
@@ -94,7 +95,7 @@ class Election {
     }
   }
 
-  std::unordered_map<const void*, const void*> parents_;
+  Table<const void*, const void*> parents_;
   std::unordered_map<const void*, AxisOrder> orders_;
   std::set<const void*> broadcasts_;
   std::vector<Vote> votes_;
@@ -123,7 +124,11 @@ Layout ToRowMajor(const Shape& shape, const AxisOrder& order) {
 }
 
 std::unordered_map<const void*, AxisOrder> ChooseOrders(MlirBlock body) {
-  return Election(body).Count();
+  for (MlirOperation op = mlirBlockGetFirstOperation(body); !mlirOperationIsNull(op);
+       op = mlirOperationGetNextInBlock(op)) {
+    if (!MovingPermutation(op).empty()) return Election(body).Count();
+  }
+  return {};
 }
 
 }  // namespace tapeline::compiler

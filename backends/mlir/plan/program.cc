@@ -9,6 +9,7 @@
 #include "backends/mlir/fusion/short_rows.h"
 #include "backends/mlir/fusion/steps.h"
 #include "backends/mlir/plan/iteration.h"
+#include "backends/table.h"
 
 namespace tapeline::compiler {
 namespace {
@@ -238,10 +239,10 @@ class Writer {
   const Processor& processor_;
   Sharing sharing_ = Sharing::kIfLong;
   Program program_;
-  std::unordered_map<const void*, int> of_value_;
-  std::unordered_map<int, int> of_node_;
+  Table<const void*, int> of_value_;
+  Table<int, int> of_node_;
   // The last kernel to read each node, or null for a result.
-  std::unordered_map<int, const Step*> last_reader_;
+  Table<int, const Step*> last_reader_;
   std::map<Kernel, int> kernels_;
 };
 
