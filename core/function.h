@@ -111,7 +111,7 @@ class Function final : public Object {
 
   // What higher layers work out from the function. Each is made on first use, guards its own
   // state, and must not hold a reference to the function.
-  enum CacheSlot { kPlans, kOutline, kAsBody, kPrograms, kDerivedBodies, kNumCacheSlots };
+  enum CacheSlot { kPlans, kOutline, kAsBody, kPrograms, kDerivedBodies, kTurns, kNumCacheSlots };
   template <typename T>
   T& cache(CacheSlot slot) const {
     Object* cached = caches_[slot].load(std::memory_order_acquire);

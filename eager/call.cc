@@ -1,13 +1,13 @@
 // Calling a function eagerly. A plan does all or nothing, so what cannot be undone stays outside
 // it, and a failure is explained by running the ops one by one.
 #include <algorithm>
-#include <atomic>
 #include <mutex>
 #include <optional>
-#include <thread>
 
+#include "absl/cleanup/cleanup.h"
 #include "eager/eager_context.h"
 #include "eager/plan/plan_cache.h"
+#include "eager/turns.h"
 #include "ops/expansion.h"
 #include "ops/outline.h"
 #include "ops/profile.h"
@@ -116,33 +116,22 @@ absl::StatusOr<bool> TryExternalCall(EagerContext& context, const Op& op, Tensor
   return true;
 }
 
-// When a server has more callers than cores, the system runs each for a slice of some milliseconds.
-// Most short calls then never wait, and a few wait through everybody's slices. Giving way between
-// calls spreads the waiting evenly. Only functions with unknown dimensions pay for the count.
-class Turn {
- public:
-  explicit Turn(const Function& function)
-      : is_counted_(!std::ranges::all_of(function.inputs().first(function.num_parameters()),
-                                         &Tensor::is_static)) {
-    if (is_counted_ && callers_.fetch_add(1, std::memory_order_relaxed) >= Threads().count()) {
-      std::this_thread::yield();
-    }
-  }
-  Turn(const Turn&) = delete;
-  Turn& operator=(const Turn&) = delete;
-  ~Turn() {
-    if (is_counted_) callers_.fetch_sub(1, std::memory_order_relaxed);
-  }
-
- private:
-  static constinit inline std::atomic<int> callers_{0};
-  bool is_counted_;
-};
+// Null unless the function is of the kind that is served: it has unknown dimensions, and waits for
+// nothing outside itself.
+Turns* TurnsOf(const Function& function) {
+  const bool is_static =
+      std::ranges::all_of(function.inputs().first(function.num_parameters()), &Tensor::is_static);
+  return is_static || function.is_external() ? nullptr : &function.cache<Turns>(Function::kTurns);
+}
 
 absl::Status CallEagerly(EagerContext& context, const Op& op, TensorRef* out) {
   const Function& function = op.attr(0).as_function();
   TL_RETURN_IF_ERROR(function.CheckInputs(op.inputs));
-  const Turn turn(function);
+  Turns* const turns = TurnsOf(function);
+  if (turns) turns->Begin();
+  const absl::Cleanup end_turn = [turns] {
+    if (turns) turns->End();
+  };
   if (function.backend()) {
     TL_ASSIGN_OR_RETURN(const bool has_run,
                         function.is_external() ? TryExternalCall(context, op, out)

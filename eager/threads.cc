@@ -238,9 +238,7 @@ int64_t WantedThreads() {
     int64_t wanted = 0;
     if (std::from_chars(text, end, wanted).ptr == end && wanted > 0) return wanted;
   }
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-  return sysconf(_SC_NPROCESSORS_ONLN);
+  return Processors();
 }
 
 int PoolSize() {
@@ -258,6 +256,12 @@ void RunTasks(int threads, int64_t tasks, absl::FunctionRef<void(int64_t, int)> 
 }
 
 }  // namespace
+
+int Processors() {
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
+  return static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN));
+}
 
 Threads::Threads(int limit) : count_(limit > 0 ? std::min(limit, PoolSize()) : PoolSize()) {}
 

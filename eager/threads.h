@@ -8,6 +8,9 @@
 
 namespace tapeline {
 
+// How many the calling thread may run on.
+int Processors();
+
 // Permission to use some of the pool's threads. The pool has one thread for each processor in the
 // affinity mask, or TAPELINE_NUM_THREADS of them, the calling thread included.
 //
