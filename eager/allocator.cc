@@ -130,6 +130,11 @@ class SharedCache {
     return handed_out_ + cached_;
   }
 
+  void Shrink(size_t bytes) {
+    const std::lock_guard lock(mutex_);
+    Trim(cached_ - std::min(cached_, bytes));
+  }
+
   size_t ceiling() const { return ceiling_; }
 
   void SetCeiling(size_t bytes) {
@@ -245,6 +250,7 @@ void FreeSlowly(void* block, size_t bytes) noexcept {
 int64_t LiveBytes() { return internal::SharedCache::Get().LiveBytes(); }
 
 size_t HeldBytes() { return internal::SharedCache::Get().HeldBytes(); }
+void ShrinkCache(size_t bytes) { internal::SharedCache::Get().Shrink(bytes); }
 void SetMemoryLimit(size_t bytes) { internal::SharedCache::Get().SetCeiling(bytes); }
 
 bool Budget::Charge(size_t bytes) {

@@ -5,6 +5,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "core/hash_map.h"
+#include "eager/memory_limit.h"
 #include "eager/plan/compiled.h"
 #include "ops/outline.h"
 #include "ops/profile.h"
@@ -59,6 +60,16 @@ Key KeyOf(absl::Span<const InputFacts> inputs) {
   return key;
 }
 
+size_t BytesOfValues(const Function& specialized) {
+  double bytes = 0;
+  for (const Node& node : specialized.nodes()) {
+    for (const Tensor* value : node.outputs) {
+      bytes += static_cast<double>(value->size()) * SizeOf(value->dtype());
+    }
+  }
+  return static_cast<size_t>(std::min(bytes, 0x1p60));
+}
+
 // Null if the function has no specialised form. Running it op by op then either works, or fails at
 // the right point and after the right effects.
 absl::StatusOr<Ref<const Compiled>> Compile(const Function& function,
@@ -66,7 +77,11 @@ absl::StatusOr<Ref<const Compiled>> Compile(const Function& function,
                                             bool keeps_ranges) {
   absl::StatusOr<Specialized> specialized =
       SpecializeFor(*function.backend(), function, inputs, keeps_ranges);
-  if (specialized.ok()) return Compiled::Make(function, inputs, *std::move(specialized));
+  if (specialized.ok()) {
+    // The calls that ran op by op have left blocks in the cache, whose work a workspace takes over.
+    ShrinkCache(BytesOfValues(*specialized->function));
+    return Compiled::Make(function, inputs, *std::move(specialized));
+  }
   if (absl::IsInternal(specialized.status()) || !IsOpFailure(specialized.status()))
     return specialized.status();
   return Ref<const Compiled>();
