@@ -221,3 +221,18 @@ def test_fused_loops_give_what_numpy_gives(seed):
             assert np.all(
                 abs(output - expected) <= tolerance if tolerance else output == expected
             ), story
+
+
+@pytest.mark.parametrize("depth", [8, 13, 17, 32])
+@pytest.mark.parametrize(("op", "reduce"), [("Sum", np.sum), ("Max", np.max)])
+def test_pairwise_reductions_along_a_short_axis(depth, op, reduce):
+    rng = np.random.default_rng(depth)
+    a, b = (rng.integers(-9, 9, shape).astype("float32") for shape in [(37, 1, depth), (70, depth)])
+
+    def build(ctx, tensors):
+        gaps = ctx.Sub(*tensors)
+        return ctx.run(op, [ctx.Mul(gaps, gaps)], {"axes": [-1]})
+
+    for backend in backends():
+        (result,) = compiled([Program([a, b], build)], backend)[0]
+        np.testing.assert_array_equal(result, reduce((a - b) ** 2, -1), strict=True)

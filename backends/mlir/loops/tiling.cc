@@ -89,6 +89,12 @@ int Tiling::ChooseTileLength(const Kernel& kernel, int64_t cost, int64_t row_cos
   const int64_t vectors = CeilDiv(segment, width);
   // A loop and its tail would be as much code as a tile of a few more vectors.
   tile_vectors = vectors < 2 * parts ? static_cast<int>(vectors) : parts;
+  // Many short columns are added up in tall tiles, and not row by row in memory.
+  if (!multiplies && segments() == 1 && !row_is_one_tile() && batch_rows <= 32 &&
+      rows >= 16 * batch_rows && !kernel.Reductions(Along::kColumn).empty()) {
+    tile_vectors = 1;
+    return affordable(16);
+  }
   if (multiplies || segments() > 1 || rows < 16 || vectors > 16 || 32 * row_cost < cost * vectors) {
     return row_is_one_tile() ? std::max(parts / tile_vectors, 1) : 1;
   }

@@ -1,9 +1,11 @@
 #include "backends/mlir/plan/orientation.h"
 
 #include <map>
+#include <numeric>
 #include <set>
 #include <vector>
 
+#include "backends/mlir/dialect/attributes.h"
 #include "backends/mlir/dialect/trace.h"
 #include "backends/mlir/dialect/types.h"
 #include "backends/mlir/emit/lane_op.h"
@@ -25,8 +27,25 @@ Shape MovingPermutation(MlirOperation op) {
   return perm;
 }
 
+// For a reduction along short rows, the order that runs it down long columns. Otherwise nothing.
+AxisOrder ColumnOrder(MlirOperation op) {
+  if (!IsReduction(TypeName(op))) return {};
+  const Shape shape = ShapeOf(mlirOperationGetOperand(op, 0));
+  const int64_t last = std::ssize(shape) - 1;
+  const Shape axes = ReadInts(op, "axes").value_or(Shape());
+  if (last < 2 || axes.size() != 1 || FromEnd(axes[0], last + 1) != last || shape[last] < 8 ||
+      shape[last] > 32 || shape[last - 1] < 64 || shape[last - 2] < 16) {
+    return {};
+  }
+  AxisOrder order(shape.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::swap(order[last - 1], order[last]);
+  return order;
+}
+
 // Elementwise ops of one shape that feed each other share an order. Each value that enters or
-// leaves such a set votes for the order that it has, or that it is wanted in.
+// leaves such a set votes for the order that it has, or that it is wanted in. A set that is made
+// of broadcasts and is only reduced, as pairwise distances are, is free to suit the reduction.
 class Election {
  public:
   explicit Election(MlirBlock body) {
@@ -38,6 +57,8 @@ class Election {
         AddMap(inputs, mlirOperationGetResult(op, 0));
       } else if (!IsReduction(TypeName(op))) {
         AddOther(op, inputs);
+      } else if (parents_.contains(inputs[0].ptr)) {
+        wishes_.push_back({inputs[0].ptr, op.ptr, ColumnOrder(op)});
       }
     }
   }
@@ -45,6 +66,12 @@ class Election {
   std::unordered_map<const void*, AxisOrder> Count() && {
     std::map<const void*, std::map<AxisOrder, std::set<const void*>>> tallies;
     for (const Vote& vote : votes_) tallies[Root(vote.member)][vote.order].insert(vote.voter);
+    std::map<const void*, int> reductions;
+    for (const Vote& wish : wishes_) ++reductions[Root(wish.member)];
+    for (const Vote& wish : wishes_) {
+      auto& tally = tallies[Root(wish.member)];
+      if (tally.empty() && reductions[Root(wish.member)] == 1) tally[wish.order].insert(wish.voter);
+    }
     for (const auto& [member, parent] : parents_) {
       size_t most = 0;
       AxisOrder best;
@@ -99,6 +126,7 @@ class Election {
   std::unordered_map<const void*, AxisOrder> orders_;
   std::set<const void*> broadcasts_;
   std::vector<Vote> votes_;
+  std::vector<Vote> wishes_;
 };
 
 }  // namespace
@@ -126,7 +154,7 @@ Layout ToRowMajor(const Shape& shape, const AxisOrder& order) {
 std::unordered_map<const void*, AxisOrder> ChooseOrders(MlirBlock body) {
   for (MlirOperation op = mlirBlockGetFirstOperation(body); !mlirOperationIsNull(op);
        op = mlirOperationGetNextInBlock(op)) {
-    if (!MovingPermutation(op).empty()) return Election(body).Count();
+    if (!MovingPermutation(op).empty() || !ColumnOrder(op).empty()) return Election(body).Count();
   }
   return {};
 }

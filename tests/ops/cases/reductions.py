@@ -1,13 +1,19 @@
 """Reductions, statistics and arg-reductions."""
 
 import numpy as np
-from harness.case import Case, Fails, booleans, distinct, integers, normal, uniform
+from harness.case import Case, Fails, booleans, distinct, indices, integers, normal, uniform
 from harness.dtypes import ALL, BOOL, INTEGERS, WIDE_FLOATS
 from numpy import inf, nan
 from scipy import special
 
 BAD = "INVALID_ARGUMENT"
 F64 = ("float64",)
+
+
+def products_of_others(x):
+    ones = np.ones((len(x), 1))
+    before = np.cumprod(np.hstack([ones, x[:, :-1]]), 1)
+    return before * np.cumprod(np.hstack([ones, x[:, :0:-1]]), 1)[:, ::-1]
 
 
 def over_axes(function, **fixed):
@@ -83,6 +89,22 @@ CASES = [
     Case("Sum", lambda: [integers(-99, 99, 1024, 1024)], SUM, {"axes": [0]}, large=True),
     Case("Sum", lambda: [uniform(0, 1, 1 << 20)], SUM, large=True),
     Case("Mean", lambda: [normal(4096, 256)], MEAN, {"axes": [1]}, large=True),
+    *[
+        Case(
+            "Prod",
+            [x],
+            PROD,
+            {"axes": [1]},
+            dtypes=["float64"],
+            order=0,
+            slack=64,
+            gradients=[products_of_others(x)],
+        )
+        for x in (
+            uniform(0.99, 1.01, 1, 4999),
+            uniform(0.9, 1.1, 33, 135) * (indices(0, 135, 33, 135) > 0),
+        )
+    ],
     Case("Prod", lambda: [uniform(0.9, 1.1, 8192, 128)], PROD, {"axes": [1]}, large=True, slack=4),
     Case("Max", lambda: [normal(1024, 1024)], MAX, {"axes": [1]}, large=True),
     Case("Min", lambda: [normal(64, 128, 128)], MIN, {"axes": [1]}, large=True),
