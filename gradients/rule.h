@@ -111,6 +111,8 @@ enum RuleShapes : uint8_t { kStaticShapes, kAnyShape };
 class CustomRule : public Object {
  public:
   virtual Reads reads() const { return kReadsInputs | kReadsOutputs; }
+  // The function that the rule is, if it was read from a file.
+  virtual const Function* traced() const { return nullptr; }
   virtual absl::Status Apply(const Forward& f, const Exprs& output_grads,
                              Exprs& input_grads) const = 0;
 };

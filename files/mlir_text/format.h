@@ -13,6 +13,9 @@ namespace tapeline::mlir_text {
 // Files of every version up to this one can be read.
 inline constexpr int64_t kVersion = 1;
 
+// How deep the rules of custom gradients may hold each other.
+inline constexpr int kMaxRuleDepth = 8;
+
 inline constexpr char kVersionKey[] = "tl.format_version";
 inline constexpr char kNameKey[] = "tl.name";
 inline constexpr char kNoGradKey[] = "tl.no_grad";

@@ -8,6 +8,7 @@
 #include "eager/eager_context.h"
 #include "files/mlir_text/format.h"
 #include "files/mlir_text/parsing.h"
+#include "gradients/traced_rule.h"
 #include "ops/dispatch.h"
 #include "ops/tracer.h"
 
@@ -171,6 +172,18 @@ class Reader : Parser {
     if (ok()) Define(symbol.as_string(), handle);
   }
 
+  // Makes a rule of a custom gradient's function. A tracer cannot see how deep that goes.
+  absl::Status AdoptFunctions(const OpDef& def, std::vector<Attr>& attrs) {
+    for (Attr& attr : attrs) {
+      if (attr.kind() != AttrKind::kFunction || attr.is_list()) continue;
+      const bool is_rule = &def == kOp<"CustomGradient"> && &attr == attrs.data();
+      rule_depth_ = std::max(rule_depth_, rule_depths_[&attr.as_function()] + (is_rule ? 1 : 0));
+      if (is_rule) attr = RuleFromFunction(Share(&attr.as_function()));
+    }
+    if (rule_depth_ <= kMaxRuleDepth) return absl::OkStatus();
+    return InvalidArgument("rules can hold each other only ", kMaxRuleDepth, " deep");
+  }
+
   absl::StatusOr<TensorRefs> Send(Tracer& tracer, Statement& statement) {
     if (statement.name == kCaptureOp) {
       const Attr global = Require(statement.attrs, "global", AttrKind::kTensor);
@@ -190,6 +203,7 @@ class Reader : Parser {
     for (const AttrSpec& spec : def->attrs) {
       attrs.push_back(Extract(statement.attrs, spec.name).value_or(spec.default_value));
     }
+    TL_RETURN_IF_ERROR(AdoptFunctions(*def, attrs));
     const bool no_grad = Extract(statement.attrs, kNoGradKey).has_value();
     for (auto& entry : statement.attrs) {
       if (!absl::StartsWith(entry.first, "_")) {
@@ -263,6 +277,7 @@ class Reader : Parser {
         Tracer::Open(nullptr, symbol == kMain ? backend_ : nullptr, name);
     if (!Check(tracer.status())) return;
     values_.clear();
+    rule_depth_ = 0;
     for (const Parameter& parameter : parameters) {
       const absl::StatusOr<TensorRef> input =
           (*tracer)->AddParameter(parameter.name, parameter.type.type, parameter.type.is_variable);
@@ -277,11 +292,14 @@ class Reader : Parser {
     const absl::StatusOr<FunctionRef> function = (*tracer)->Finalize(Borrow(outputs));
     if (!Check(function.status())) return;
     Define(symbol, *function);
+    rule_depths_[function->get()] = rule_depth_;
     if (symbol == kMain) main_ = *function;
   }
 
   const Backend* backend_;
   HashMap<std::string, TensorRefs> values_;  // of the function that is being read
+  int rule_depth_ = 0;                       // likewise
+  HashMap<const Function*, int> rule_depths_;
   FunctionRef main_;
 };
 

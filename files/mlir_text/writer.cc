@@ -1,8 +1,10 @@
 #include "absl/strings/str_join.h"
 #include "core/hash_map.h"
+#include "core/registry.h"
 #include "files/elements.h"
 #include "files/mlir_text/format.h"
 #include "files/mlir_text/printing.h"
+#include "gradients/traced_rule.h"
 
 namespace tapeline::mlir_text {
 namespace {
@@ -50,6 +52,19 @@ class Writer {
     return symbols_[&function] = symbol;
   }
 
+  absl::StatusOr<std::string> SymbolOfRule(const Op& op) {
+    if (rule_depth_ == kMaxRuleDepth) {
+      return Unimplemented("rules can hold each other only ", kMaxRuleDepth,
+                           " deep in a file, so one that calls its own function cannot be saved");
+    }
+    TL_ASSIGN_OR_RETURN(const FunctionRef rule, RuleAsFunction(op));
+    rules_.push_back(rule);
+    ++rule_depth_;
+    absl::StatusOr<std::string> symbol = SymbolOf(*rule);
+    --rule_depth_;
+    return symbol;
+  }
+
   absl::StatusOr<std::string> SymbolOf(Tensor& capture) {
     if (const auto found = symbols_.find(&capture); found != symbols_.end()) return found->second;
     const std::string name = absl::StrCat("global_", num_globals_++);
@@ -72,6 +87,11 @@ class Writer {
     for (size_t i = 0; i < node.attrs.size(); ++i) {
       const AttrSpec& spec = node.def->attrs[i];
       if (node.attrs[i].is_none() && spec.default_value.is_none()) continue;
+      if (node.def == kOp<"CustomGradient"> && i == 0) {
+        TL_ASSIGN_OR_RETURN(const std::string rule, SymbolOfRule(node.op()));
+        entries.push_back(absl::StrCat(Key(spec.name), " = ", rule));
+        continue;
+      }
       TL_RETURN_IF_ERROR(add(spec.name, node.attrs[i]));
     }
     for (const auto& [name, attr] : node.info.annotations) TL_RETURN_IF_ERROR(add(name, attr));
@@ -122,6 +142,8 @@ class Writer {
 
   std::string text_;
   HashMap<const Object*, std::string> symbols_;
+  std::vector<FunctionRef> rules_;  // kept, since symbols go by address
+  int rule_depth_ = 0;
   int num_functions_ = 0;
   int num_globals_ = 0;
 };

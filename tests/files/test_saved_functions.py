@@ -68,6 +68,34 @@ def test_constants_keep_every_bit(dtype, size, file_format):
     assert loaded().numpy().tobytes() == constant.numpy().tobytes()
 
 
+def test_a_custom_gradient_survives(backend):
+    scale = tl.Variable(tl.asarray(3.0))
+
+    @tl.custom_vjp
+    def product(x, y):
+        return x * y
+
+    # Not the true slope, and none at all for y.
+    product.defvjp(lambda x, y: (x * y, x), lambda x, g: (scale * x * x * g, None))
+    spec = tl.TensorSpec([None])
+    contents = tl.jit(lambda x, y: tl.sum(product(x, y))).trace(spec, spec).serialize()
+    loaded = tl.load(contents, backend=backend)
+    assert loaded.serialize() == contents
+    x, y = tl.asarray([1.0, 2.0]), tl.asarray([5.0, 7.0])
+    assert loaded(x, y).item() == 19
+    for _ in range(3):
+        assert [g.tolist() for g in tl.grad(loaded, argnums=(0, 1))(x, y)] == [[3, 12], [0, 0]]
+    assert tl.grad(lambda x: tl.sum(tl.grad(loaded)(x, y)))(x).tolist() == [6, 12]
+    assert tl.vmap(tl.grad(loaded))(tl.stack([x, y]), tl.stack([y, x]))[1].tolist() == [75, 147]
+
+
+def test_a_rule_that_calls_its_own_function_is_refused():
+    exp = tl.custom_vjp(tl.exp)
+    exp.defvjp(lambda x: (tl.exp(x), x), lambda x, g: (exp(x) * g,))
+    with pytest.raises(NotImplementedError, match="calls its own function"):
+        tl.jit(lambda x: exp(x)).trace(tl.TensorSpec([])).serialize()
+
+
 @pytest.mark.parametrize("file_format", ["mlir", "pb"])
 def test_host_code_is_refused_by_name(tmp_path, file_format):
     function = tl.jit(lambda x: tl.host_call(np.sin, x, result=x)).trace(tl.TensorSpec([2]))
