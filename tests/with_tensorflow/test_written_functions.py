@@ -108,3 +108,43 @@ def test_a_networks_gradient_takes_any_batch_size():
         expected = tl.tree.leaves(step(weights, *map(tl.asarray, inputs)))
         for result, value in zip(peer.run(contents, inputs), expected, strict=True):
             np.testing.assert_allclose(result, value, 1e-4, 1e-5)
+
+
+W = tl.asarray(normal(4, 4)) / 2
+
+
+def attending(x):
+    heads = tl.expand_dims(tl.nn.elu(x @ W), axis=1)
+    return tl.nn.attention(heads, heads, heads)
+
+
+def recurrent(x):
+    return tl.scan(lambda h, row: (tl.tanh(h @ W + row), h), x[:, 0], tl.moveaxis(x, 1, 0))[1]
+
+
+MODELS = {
+    "attention": attending,
+    "batch_norm": lambda x: tl.ops.batch_norm_training(x, W[0], W[1])[0],
+    "statistics": lambda x: tl.var(x, axis=(0, 1)) + tl.logsumexp(x @ W[0]),
+    "einsum": lambda x: tl.einsum("bti,bsi->bts", x, x),
+    "checkpoint": tl.checkpoint(lambda x: tl.sin(x @ W)),
+    "cond": lambda x: tl.cond(tl.sum(x) > 0, lambda y: tl.sin(y @ W), tl.cos, x),
+    "scan": recurrent,
+    "while": lambda x: tl.while_loop(lambda y: tl.sum(y * y) < 99, lambda y: 2 * y + tl.sin(y), x),
+}
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_gradients_take_any_batch_size_and_length(name):
+    step = tl.value_and_grad(lambda x: tl.mean(tl.sin(MODELS[name](x))))
+    contents = tl.jit(step).trace(tl.TensorSpec([None, None, 4])).serialize("pb")
+    for shape in [(1, 2, 4), (5, 1, 4), (3, 7, 4)]:
+        x = normal(*shape)
+        for result, value in zip(peer.run(contents, [x]), step(tl.asarray(x)), strict=True):
+            np.testing.assert_allclose(result, value, 1e-4, 1e-4)
+
+
+def test_a_definition_that_depends_on_a_size_is_refused():
+    step = tl.grad(lambda x: tl.sum(tl.sin(tl.diff(x, n=3))))
+    with pytest.raises(NotImplementedError, match="trace it with known shapes"):
+        tl.jit(step).trace(tl.TensorSpec([None])).serialize("pb")

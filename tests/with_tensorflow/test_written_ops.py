@@ -32,6 +32,7 @@ SLACK = 4
 LIMITS = {
     "Conv2DBackpropFilter": "received an exception|filter depth must be",
     "Conv2DBackpropInput": "received an exception",
+    "DynamicSliceUpdate": "unknown in the trace does not match",
     "Einsum": "Expected dimension 1",
     "Mul": "Broadcast between",
     "Solve": "not invertible",
@@ -113,6 +114,41 @@ def test_op_cases(op):
     ]
     check("in a branch", None, plain)
     report.conclude()
+
+
+def any_size_gradient(run):
+    """Its float inputs' gradients, or None if there is none to compare."""
+    program = frozen.without_subnormals(run.program)
+    if run.dtype != "float64" or run.case.order == 0 or not is_plain(program):
+        return None
+    weights = ways.weights_for(frozen.outputs_of(program))
+    if not weights or not all(np.isfinite(x).all() for x in run.arrays):
+        return None
+    return ways.gradient_of(program, weights)
+
+
+def batch_like_the_first(program):
+    """Hides the first dimension of each input of the first one's rank, as a batch would be."""
+    rank = np.ndim(program.inputs[0])
+    return lambda shape: (
+        unknown_batch(shape) if len(shape) == rank and 1 not in shape[:1] else shape
+    )
+
+
+@pytest.mark.parametrize("op", sorted(CASES.keys() - LIMITS.keys()))
+def test_gradients_with_an_unknown_batch(op):
+    for run in catalogue.runs_of(CASES[op]):
+        if not run.arrays or (program := any_size_gradient(run)) is None:
+            continue
+        hide = batch_like_the_first(program)
+        if not can_be_written(program, hide):
+            continue
+        results = in_tensorflow([program], hide)[0]
+        for result, value in zip(results, frozen.outputs_of(program), strict=True):
+            if value is None:
+                assert result is None or not result.any()
+            else:
+                assert_close(result, value, value.dtype, slack=16 * SLACK * run.case.slack)
 
 
 def with_local_variables(program):

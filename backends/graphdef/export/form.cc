@@ -36,8 +36,21 @@ Term Site::Dim(size_t input, int64_t axis) const {
   return Squeeze(Slice(ShapeOf(input), 0, axis, axis == -1 ? INT64_MAX : axis + 1), {0});
 }
 
+Term Site::Vector(const char* name) const {
+  const auto found = varying.find(name);
+  if (found == varying.end()) return graph.Vector(step.Ints(name));
+  // The end of a slice may be too large to come back from a float.
+  const Term limit = Like(found->second, 0x1p62);
+  return Cast(Op("Rint", {Op("Maximum", {Op("Minimum", {found->second, limit}), -limit})}),
+              TL_INT64);
+}
+
+Term Site::Int(const char* name) const {
+  return varying.contains(name) ? Squeeze(Vector(name), {0}) : graph.Int(step.Int(name));
+}
+
 Term Site::ShapeOperand(size_t index) const {
-  return index < terms.size() ? terms[index] : graph.Vector(step.Ints("shape"));
+  return index < terms.size() ? terms[index] : Vector("shape");
 }
 
 DefineForms::DefineForms(std::initializer_list<Form> forms) {
@@ -52,7 +65,8 @@ DefineForms::DefineForms(std::initializer_list<Form> forms) {
 const Form* FindForm(const Step& step) {
   const auto found = TheTable().forms.find(step.type);
   if (found == TheTable().forms.end()) return nullptr;
-  const bool is_static = std::ranges::all_of(step.inputs, &Tensor::is_static);
+  const bool is_static = std::ranges::all_of(step.inputs, &Tensor::is_static) &&
+                         std::ranges::all_of(step.outputs, &Tensor::is_static);
   return found->second.needs_unknown_shapes && is_static ? nullptr : &found->second;
 }
 

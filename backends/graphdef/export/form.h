@@ -1,5 +1,5 @@
 // The table of forms: how each of the library's ops is written with TensorFlow's. A composite op
-// that has none is expanded, which needs its shapes.
+// that has none is expanded.
 #pragma once
 
 #include <initializer_list>
@@ -22,6 +22,9 @@ struct Site {
   // These are constants where they can be.
   Term ShapeOf(size_t input) const;
   Term Dim(size_t input, int64_t axis) const;
+  // An attribute as a vector of int64, or as a scalar, even if it depends on unknown dimensions.
+  Term Vector(const char* name) const;
+  Term Int(const char* name) const;
   // For an op whose shape is an attribute, or else its input at `index`.
   Term ShapeOperand(size_t index) const;
 
@@ -29,6 +32,8 @@ struct Site {
   Terms terms;
   Graph& graph;
   Writer& writer;
+  // The values of the step's formulas, as float64 vectors.
+  std::map<std::string, Term> varying;
 };
 
 // What a form gives: one term, or any number. They are cast to the dtypes of the step's outputs.

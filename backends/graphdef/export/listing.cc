@@ -7,11 +7,16 @@
 namespace tapeline::graphdef::exporter {
 namespace {
 
+const tl_attr* Fixed(const Step& step, const char* name) {
+  if (step.varying.contains(name) || step.bodies.contains(name)) RefuseUnknownShapes();
+  return step.attrs.at(name).get();
+}
+
 template <typename T>
 T Read(tl_status* (*read)(const tl_attr*, size_t, T*), const Step& step, const char* name,
        size_t index = 0) {
   T value{};
-  Check(read(step.attrs.at(name).get(), index, &value));
+  Check(read(Fixed(step, name), index, &value));
   return value;
 }
 
@@ -85,7 +90,7 @@ std::string Step::String(const char* name) const {
 }
 
 Dims Step::Ints(const char* name) const {
-  const tl_attr* attr = attrs.at(name).get();
+  const tl_attr* attr = Fixed(*this, name);
   if (tl_attr_get_kind(attr) == TL_ATTR_SHAPE) {
     const int64_t* dims = nullptr;
     int32_t rank = 0;
@@ -101,21 +106,37 @@ Listing::Listing(const tl_backend_host& host, const tl_function* function) {
   Check(host.send_function(function, &kListingSink, this));
 }
 
+std::vector<Tensor> ParametersLike(tl_context* tracer, const std::vector<Tensor>& examples,
+                                   const std::vector<Shape>& shapes) {
+  std::vector<Tensor> parameters;
+  parameters.reserve(shapes.size());
+  for (size_t i = 0; i < shapes.size(); ++i) {
+    parameters.emplace_back(Make<tl_tensor>(tl_tracer_add_parameter, tracer, nullptr,
+                                            examples[i].dtype(), shapes[i].dims.data(),
+                                            shapes[i].rank));
+  }
+  return parameters;
+}
+
+void RefuseUnknownShapes() {
+  Refuse("it can be written only if its operands' shapes are known; trace it with known shapes");
+}
+
 std::optional<Listing> Expand(const tl_backend_host& host, const Step& step,
-                              const std::vector<const char*>& keep) {
+                              const std::vector<const char*>& keep, std::vector<Shape> shapes) {
+  if (!step.varying.empty() || !step.bodies.empty()) return std::nullopt;
   // An elementwise op is defined alike for every shape, so scalars stand in for unknown ones.
   const bool is_elementwise = host.find_loop(step.type.c_str(), TL_FLOAT32) != nullptr;
+  for (size_t i = shapes.size(); i < step.inputs.size(); ++i) {
+    shapes.push_back(is_elementwise ? Shape::Of({}) : step.inputs[i].shape());
+  }
   // A loop's gradient waits for the number of trips only so that it can be compiled.
   const std::string type = step.type == "LoopVjp" ? "Vjp" : step.type;
   const Owned<tl_context> trace = Make<tl_context>(tl_body_tracer_new, Calculator(), type.c_str());
   const Owned<tl_context> expander =
       Make<tl_context>(tl_decompose_new, trace.get(), keep.data(), keep.size());
   const Owned<tl_op> op = Make<tl_op>(tl_op_new, expander.get(), type.c_str());
-  for (const Tensor& input : step.inputs) {
-    const Shape shape = is_elementwise ? Shape::Of({}) : input.shape();
-    const Owned<tl_tensor> parameter =
-        Make<tl_tensor>(tl_tracer_add_parameter, trace.get(), nullptr, input.dtype(),
-                        shape.dims.data(), shape.rank);
+  for (const Tensor& parameter : ParametersLike(trace.get(), step.inputs, shapes)) {
     Check(tl_op_add_input(op.get(), parameter.get()));
   }
   for (const auto& [name, attr] : step.attrs)

@@ -18,8 +18,11 @@ class Writer {
   // `captures` are the values of the inputs that follow the function's parameters.
   std::string Save(const tl_function* function, std::span<tl_tensor* const> captures, bool as_text);
 
-  // Adds a function's ops to a graph. A variable among the inputs is given by its value.
-  Terms Inline(const tl_function* function, const Terms& inputs, Graph& graph);
+  // Adds the ops of a step's function to a graph. A variable among the inputs is given by its
+  // value.
+  Terms Inline(const Step& step, const char* attr, const Terms& inputs, Graph& graph);
+  // Adds the ops that define a step whose shapes are not all known.
+  Terms WriteForAnySize(const Step& step, const Terms& inputs, Graph& graph);
   Listing List(const tl_function* function) const { return {host_, function}; }
   File& file() { return file_; }
 
@@ -34,7 +37,9 @@ class Writer {
   static Slots SlotsFor(const Terms& terms);
   static Terms TermsIn(const Slots& slots);
   Slots Run(const Listing& listing, const Slots& inputs, Graph& graph);
-  Slots Write(const Step& step, const Slots& inputs, Graph& graph);
+  Slots RunBody(const Step& step, const char* attr, const Slots& inputs, Graph& graph);
+  Slots Write(const Step& step, const Slots& inputs, Graph& graph,
+              std::map<std::string, Term> varying = {});
   void Update(const Step& step, const char* formula, const Slots& inputs, Graph& graph);
 
   const tl_backend_host& host_;

@@ -38,7 +38,7 @@ class Holder {
   // The same for one of the step's own functions.
   void Define(const char* role, const char* attr) {
     Define(role, [&](Graph& body, const Terms& arguments) {
-      return site_.writer.Inline(site_.step.Function(attr), arguments, body);
+      return site_.writer.Inline(site_.step, attr, arguments, body);
     });
   }
 
@@ -79,7 +79,7 @@ Results While(const Site& s) {
   Holder node(s, s.terms);
   node.Define("cond", "condition");
   node.Define("body", [&](Graph& body, const Terms& arguments) {
-    Terms next = s.writer.Inline(s.step.Function("body"), arguments, body);
+    Terms next = s.writer.Inline(s.step, "body", arguments, body);
     Append(next, Range(arguments, carries, std::ssize(arguments)));
     return next;
   });
@@ -96,7 +96,7 @@ Term ItemShape(Graph& graph, const Tensor& stack) {
 Attrs ListOf(const Tensor& stack) { return {{"element_dtype", Type{stack.dtype()}}}; }
 
 Term TripsOf(const Site& s) {
-  if (const int64_t length = s.step.Int("length"); length >= 0) return s.graph.Int(length);
+  if (s.varying.contains("length") || s.step.Int("length") >= 0) return s.Int("length");
   return s.step.Int("num_xs") > 0 ? s.Dim(s.step.Int("num_carries"), 0) : s.terms.back();
 }
 
@@ -130,7 +130,7 @@ Results Scan(const Site& s) {
       inputs[i] = Op("TensorListGetItem", {now[i], trip, ItemShape(body, s.symbol(i))},
                      ListOf(s.symbol(i)));
     }
-    const Terms outputs = s.writer.Inline(s.step.Function("body"), inputs, body);
+    const Terms outputs = s.writer.Inline(s.step, "body", inputs, body);
     Terms next = now;
     std::copy_n(outputs.begin(), carries, next.begin());
     for (int64_t i = 0; i < num_ys; ++i) {

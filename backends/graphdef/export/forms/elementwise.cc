@@ -140,10 +140,14 @@ const DefineForms kElementwiseForms{
      [](const Site& s) -> Results { return s.graph.Constant(s.step.Constant("value")); }},
     {"Scalar", kAsTheyAre,
      [](const Site& s) -> Results {
+       if (s.varying.contains("value")) return Squeeze(s.varying.at("value"), {0});
        return s.graph.Scalar(s.step.Float("value"), s.result().dtype());
      }},
     {"IntScalar", kAsTheyAre,
-     [](const Site& s) -> Results { return s.graph.Int(s.step.Int("value"), s.result().dtype()); }},
+     [](const Site& s) -> Results {
+       return s.varying.empty() ? s.graph.Int(s.step.Int("value"), s.result().dtype())
+                                : s.Int("value");
+     }},
     {"Afresh Copy Identity IdentityN ReadVariable", kAsTheyAre,
      [](const Site& s) -> Results { return s.terms; }},
     {"Cast", kHalves, Convert},

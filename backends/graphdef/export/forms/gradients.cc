@@ -1,5 +1,6 @@
 // Gradients that were put off because a shape is unknown, such as that of a batch. Each is a Vjp
 // of a function of one op, whose operands are that op's inputs and then its output's gradient.
+// These forms are shorter than an expansion for any size, and assume less.
 #include "backends/graphdef/export/forms/windows.h"
 #include "backends/graphdef/export/writer.h"
 
@@ -7,7 +8,6 @@ namespace tapeline::graphdef::exporter {
 namespace {
 
 Term OfProduct(const Site& s, const Step&, int64_t source) {
-  if (s.symbol(0).rank() < 2 || s.symbol(1).rank() < 2) Refuse("its operands must be matrices");
   const Term each = source == 0 ? MatMul(s[2], s[1], false, true) : MatMul(s[0], s[2], true, false);
   return s.symbol(2).rank() == 2 ? each : SumTo(each, s.ShapeOf(source));
 }
@@ -57,10 +57,10 @@ Results Vjp(const Site& s) {
                          HandlesOf(function.steps[0].outputs) == HandlesOf(function.outputs) &&
                          s.terms.size() == function.inputs.size() + 1;
   const auto found = is_one_op ? kGradients.find(function.steps[0].type) : kGradients.end();
-  if (found == kGradients.end()) {
-    Refuse("the gradient of ", is_one_op ? function.steps[0].type : "a function",
-           " can be written only if its shapes are known; trace it with known shapes");
-  }
+  const bool has_vector = found != kGradients.end() && found->second == OfProduct &&
+                          std::min(s.symbol(0).rank(), s.symbol(1).rank()) < 2;
+  if (found == kGradients.end() || has_vector)
+    return s.writer.WriteForAnySize(s.step, s.terms, s.graph);
   Terms grads;
   for (const int64_t source : s.step.Ints("sources")) {
     grads.push_back(found->second(s, function.steps[0], source));

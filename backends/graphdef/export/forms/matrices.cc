@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "backends/graphdef/export/form.h"
+#include "backends/graphdef/export/writer.h"
 
 namespace tapeline::graphdef::exporter {
 namespace {
@@ -63,7 +64,7 @@ Results Solve(const Site& s) {
 Results Einsum(const Site& s) {
   const std::string equation = s.step.String("equation");
   if (s.terms.size() > 2 || equation.find("->") == equation.npos) {
-    Refuse("with unknown shapes it may have at most two operands, and its equation needs a '->'");
+    return s.writer.WriteForAnySize(s.step, s.terms, s.graph);
   }
   std::string compact = equation;
   std::erase(compact, ' ');

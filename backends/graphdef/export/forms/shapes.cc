@@ -40,17 +40,16 @@ Results MoveAxes(const Site& s) {
 }
 
 Terms WithBounds(const Site& s) {
-  return {s[0], s.graph.Vector(s.step.Ints("begin")), s.graph.Vector(s.step.Ints("end")),
-          s.graph.Vector(s.step.Ints("step"))};
+  return {s[0], s.Vector("begin"), s.Vector("end"), s.Vector("step")};
 }
 
 Term Sliced(const Site& s) {
-  return s.step.Ints("begin").empty() ? s[0] : Op("StridedSlice", WithBounds(s));
+  return s.step.Ints("step").empty() ? s[0] : Op("StridedSlice", WithBounds(s));
 }
 
 Results UpdateSlice(const Site& s) {
   const Term update = Op("BroadcastTo", {s[1], ShapeOf(Sliced(s))});
-  if (s.step.Ints("begin").empty()) return update;
+  if (s.step.Ints("step").empty()) return update;
   Terms operands = WithBounds(s);
   operands.push_back(update);
   return Op("TensorStridedSliceUpdate", operands);
@@ -127,8 +126,7 @@ Results Triangle(const Site& s) {
 
 const DefineForms kShapeForms{
     {"Shape", kAsTheyAre, [](const Site& s) -> Results { return s.ShapeOf(0); }},
-    {"Iota", kAsTheyAre,
-     [](const Site& s) -> Results { return Iota(s.graph.Int(s.step.Int("count"))); }},
+    {"Iota", kAsTheyAre, [](const Site& s) -> Results { return Iota(s.Int("count")); }},
     {"Full FullLike Ones OnesLike Zeros ZerosLike", kAsTheyAre, Fill},
     {"BroadcastTo Reshape", kAsTheyAre,
      [](const Site& s) -> Results { return Op(s.step.type, {s[0], s.ShapeOperand(1)}); }},
@@ -164,6 +162,22 @@ const DefineForms kShapeForms{
      [](const Site& s) -> Results {
        const Term axes = s.step.Has("axes") ? s.graph.Vector(s.step.Ints("axes")) : AllAxes(s[0]);
        return Op("ReverseV2", {s[0], axes});
+     },
+     true},
+    {"Roll", kBits,
+     [](const Site& s) -> Results {
+       const bool is_flat = !s.step.Has("axes");
+       const Dims axes = is_flat ? Dims{0} : FromFront(s.symbol(0), s.step.Ints("axes"));
+       Dims shifts = s.step.Ints("shifts");
+       shifts.resize(axes.size(), shifts.at(0));
+       Term x = is_flat ? Reshape(s[0], s.graph.Vector({-1})) : s[0];
+       for (size_t i = 0; i < axes.size(); ++i) {
+         const Term dim = Gather(ShapeOf(x), s.graph.Int(axes[i]), 0);
+         const Term size = Op("Maximum", {dim, s.graph.Int(1)});
+         const Term shift = Op("FloorMod", {s.graph.Int(shifts[i]), size});
+         x = Gather(x, Op("FloorMod", {Iota(dim) - shift, size}), axes[i]);
+       }
+       return Reshape(x, s.ShapeOf(0));
      },
      true},
     {"Pad", kBits, Pad, true},

@@ -259,7 +259,7 @@ Results Convolve(const Site& s) {
 
 Results ConvolveForImages(const Site& s) {
   return ConvolutionImagesGradient(s.step, s[0], s[1], FilterDims(s.symbol(1)),
-                                   s.graph.Vector(s.step.Ints("input_shape")));
+                                   s.Vector("input_shape"));
 }
 
 Results ConvolveForFilter(const Site& s) {
@@ -273,7 +273,7 @@ const DefineForms kWindowForms{
     {"AvgPool MaxPool", kHalves, UnlessEmpty<Pool>},
     {"AvgPoolGrad", kHalves,
      [](const Site& s) -> Results {
-       return AvgPoolGradient(s.step, s.step.Ints("input_shape"), s[0]);
+       return AvgPoolGradient(s.step, s.result().shape().dims, s[0]);
      }},
     {"MaxPoolGrad", kHalves,
      [](const Site& s) -> Results {
