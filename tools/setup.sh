@@ -53,13 +53,10 @@ need_packages() {
   fi
 }
 
-need_commands() {
-  local name
-  for name in "$@"; do
-    command -v "$name" >/dev/null && continue
-    echo "This needs $name, which is not on the PATH. Install Rust and Go from their makers." >&2
-    exit 1
-  done
+# Whoever has Rust or Go from its makers keeps that one.
+need_rust_and_go() {
+  command -v cargo >/dev/null || need_packages cargo-web rustfmt-web rust-web-clippy
+  command -v go >/dev/null || need_packages golang-go
 }
 
 # The copy of the requirements marks an environment that was made whole.

@@ -14,12 +14,13 @@ function(link_as_fuzzer name)
 endfunction()
 
 # These are built only on request, by `./run fuzz`.
-foreach(kind Function Weights Array)
-  string(TOLOWER fuzz_${kind} name)
-  add_executable(${name} EXCLUDE_FROM_ALL entry.cc)
-  target_compile_definitions(${name} PRIVATE TAPELINE_READER=Read${kind})
-  target_link_libraries(${name} PRIVATE fuzzed_readers)
-  link_as_fuzzer(${name})
+set(formats graphdef graphdef_text mlir weights array)
+set(readers Function Function Function Weights Array)
+foreach(format reader IN ZIP_LISTS formats readers)
+  add_executable(fuzz_${format} EXCLUDE_FROM_ALL entry.cc)
+  target_compile_definitions(fuzz_${format} PRIVATE TAPELINE_READER=Read${reader})
+  target_link_libraries(fuzz_${format} PRIVATE fuzzed_readers)
+  link_as_fuzzer(fuzz_${format})
 endforeach()
 
 # Fuzzers of the ABI. As tests they replay their corpus, and try nothing new.
