@@ -22,6 +22,24 @@ is_debian_12() {
     grep -qx 'VERSION_ID="12"' /etc/os-release
 }
 
+# LLVM 22 is in Debian's security suite, which a minimal system does not list. Then this sets
+# `apt_sources` to take it from the system's own mirror, and changes no file of the system's.
+find_security_suite() {
+  apt_sources=()
+  local listed mirror
+  # shellcheck disable=SC2016 # apt expands these
+  listed=$(apt-get indextargets --no-release-info --format '$(RELEASE) $(REPO_URI)')
+  mirror=$(awk '$1 == "bookworm" && $2 ~ /\/debian\/$/ { print $2; exit }' <<<"$listed")
+  [[ $listed != *bookworm-security* && -n $mirror ]] || return 0
+  step "Using ${mirror%/}-security too, for this installation only"
+  mkdir -p "$root/build"
+  {
+    [[ ! -f /etc/apt/sources.list ]] || cat /etc/apt/sources.list
+    printf '\ndeb %s-security bookworm-security main\n' "${mirror%/}"
+  } >"$root/build/sources.list"
+  apt_sources=(-o "Dir::Etc::SourceList=$root/build/sources.list")
+}
+
 # On Debian 12 this installs those of its arguments that are missing. Elsewhere it lists them, and
 # CMake then says if one is not there.
 need_packages() {
@@ -45,9 +63,11 @@ need_packages() {
     fi
     as_root=(sudo)
   fi
-  "${as_root[@]}" apt-get update -qq >&2 || echo "Going on with the package lists that there are." >&2
+  find_security_suite
+  "${as_root[@]}" apt-get "${apt_sources[@]}" update -qq >&2 ||
+    echo "Going on with the package lists that there are." >&2
   if ! "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2; then
+    apt-get "${apt_sources[@]}" install -y -qq --no-install-recommends "${missing[@]}" >&2; then
     echo "The packages could not be installed. Those of version 22 are in bookworm-security." >&2
     exit 1
   fi
