@@ -4,6 +4,7 @@
 
 #include "eager/dense.h"
 #include "eager/elementwise/box.h"
+#include "eager/elementwise/driver.h"
 #include "eager/variable.h"
 #include "ops/expansion.h"
 
@@ -93,21 +94,24 @@ EagerContext& EagerContext::Default() {
   return true;
 }
 
-// The same for tiny operands that are strided, or that broadcast to the shape of one of them.
+// The same for tiny operands that are strided, or that broadcast to the shape of one of them, and
+// for a tiny cast.
 bool EagerContext::TryPackedLoop(const Op& op, TensorRef* out) {
   const Kernel* kernel = FindKernel(*op.def);
   if (!kernel || op.inputs.size() - 1 >= kMaxLoopInputs || op.def == kOp<"Select">) return false;
   const View* model = &op.input(0).view();
   const DType dtype = model->dtype;
-  const ElementwiseLoop loop = kernel->loops[Index(dtype)];
+  const bool is_cast = op.def == kOp<"Cast">;
+  const DType to = is_cast ? op.attr(0).as_dtype() : op.def->Has(kPredicate) ? DType::kBool : dtype;
+  const ElementwiseLoop loop =
+      is_cast && to != dtype ? CastLoop(dtype, to) : kernel->loops[Index(dtype)];
   if (!loop) return false;
   for (const Tensor* input : op.inputs) {
     if (!input->is_dense() || input->dtype() != dtype) return false;
     if (input->view().size > model->size) model = &input->view();
   }
   if (model->size < 2 || model->bytes() > kMaxPackedBytes) return false;
-  TensorRef result = Dense::TryNew(op.def->Has(kPredicate) ? DType::kBool : dtype, model->shape(),
-                                   model->size, budget());
+  TensorRef result = Dense::TryNew(to, model->shape(), model->size, budget());
   if (!result) return false;
   alignas(64) char buffers[kMaxLoopInputs][kMaxPackedBytes];
   const void* data[kMaxLoopInputs];

@@ -208,23 +208,25 @@ class Mover {
 // Gives how many elements it moved before an index that is negative or out of range. The accesses
 // are scalar, because gather instructions are no faster.
 template <Action kAction, typename T>
-int64_t MovePlain(T* table, uint64_t dim, const int64_t* indices, T* selection, int64_t count) {
+int64_t MovePlain(T* table, uint64_t dim, int64_t step, const int64_t* indices, T* selection,
+                  int64_t count) {
 #pragma GCC unroll 4
   for (int64_t i = 0; i < count; ++i) {
     const auto index = static_cast<uint64_t>(indices[i]);
     if (index >= dim) return i;
-    MoveElement<kAction>(table[index], selection[i]);
+    MoveElement<kAction>(table[indices[i] * step], selection[i]);
   }
   return count;
 }
 
-// Takes single elements along an axis, with contiguous operands and int64 indices. If the indices
-// are shared, the axis is the last, and every row has the same ones.
+// Takes single elements along an axis, with int64 indices and operands that are contiguous, or one
+// vector. If the indices are shared, the axis is the last, and every row has the same ones.
 template <typename U>
 absl::Status TakeElements(const KernelArgs& args, bool shares_indices) {
   const Lines lines(args.input(0), args.attr(0).as_int());
   const int64_t block = args.output().size / lines.outer;
-  const auto take = [dim = lines.length, inner = lines.inner, block,
+  const int64_t step = args.input(0).contiguous ? lines.inner : args.input(0).stride(0);
+  const auto take = [dim = lines.length, inner = lines.inner, step, block,
                      shared = shares_indices ? block : 0, x = args.input(0).as<U>(),
                      indices = args.input(1).as<int64_t>(),
                      out = args.output().as<U>()](int64_t at, int64_t end) {
@@ -234,14 +236,14 @@ absl::Status TakeElements(const KernelArgs& args, bool shares_indices) {
       const int64_t* next = indices + (at - outer * shared);
       const int64_t stop = std::min(end, (outer + 1) * block);
       if (inner == 1 && block >= 8) {
-        const int64_t taken = MovePlain<kRead>(table, dim, next, out + at, stop - at);
+        const int64_t taken = MovePlain<kRead>(table, dim, step, next, out + at, stop - at);
         at += taken;
         next += taken;
       }
       for (; at < stop; ++at, ++next) {
         const uint64_t index = Resolved(*next, dim);
         if (index >= static_cast<uint64_t>(dim)) return IndexError(*next, dim);
-        out[at] = table[index * inner + column];
+        out[at] = table[static_cast<int64_t>(index) * step + column];
         if (inner > 1 && ++column == inner) column = 0;
       }
     }
@@ -258,7 +260,7 @@ absl::Status Take(const KernelArgs& args, bool shares_indices) {
 // Whether an Index needs no offsets.
 bool TakesElements(const KernelArgs& args) {
   const View& x = args.input(0);
-  return args.inputs.size() == 2 && x.contiguous && args.input(1).contiguous &&
+  return args.inputs.size() == 2 && (x.contiguous || x.rank == 1) && args.input(1).contiguous &&
          args.input(1).dtype == DType::kInt64 &&
          FromFront(args.attr(0).as_int(), x.rank) == x.rank - 1;
 }
@@ -308,7 +310,7 @@ absl::Status AddAlongAxis(const KernelArgs& args) {
       T* const table = out + outer * dim * inner;
       std::fill_n(table, dim * inner, 0);
       int64_t at = outer * block;
-      if (inner == 1) at += MovePlain<kAdd>(table, dim, indices + at, g + at, block);
+      if (inner == 1) at += MovePlain<kAdd>(table, dim, 1, indices + at, g + at, block);
       for (int64_t column = 0; at < (outer + 1) * block; ++at) {
         const uint64_t index = Resolved(indices[at], dim);
         if (index >= static_cast<uint64_t>(dim)) return IndexError(indices[at], dim);

@@ -9,15 +9,19 @@ ROOT = Path(__file__).parents[2]
 # Functions stand in for the system's commands, so that nothing is really installed.
 MOCKS = """
 dpkg-query() { [[ ${*: -1} == have-* ]] && echo installed; }
-apt-get() { echo "apt-get $*"; [[ $* != *unknown* ]]; }
+apt-get() {
+  [[ $1 != indextargets ]] || { printf '%s http://mirror.invalid/debian/\\n' $SUITES; return; }
+  echo "apt-get $*"
+  [[ $* != *unknown* ]]
+}
 env() { shift; "$@"; }
 sudo() { echo -n "sudo "; "$@"; }
 """
 
 
-def need_packages(packages, *, is_debian=True):
+def need_packages(packages, *, is_debian=True, suites="bookworm bookworm-security", root="."):
     script = f"""
-        set -euo pipefail; root=.; source tools/setup.sh
+        set -euo pipefail; root={root}; SUITES="{suites}"; source tools/setup.sh
         {MOCKS}
         is_debian_12() {{ {"true" if is_debian else "false"}; }}
         need_packages {packages}
@@ -38,6 +42,13 @@ def test_missing_packages_are_named_and_installed():
     command = result.stderr.splitlines()[-1]
     assert command.startswith("apt-get install" if os.geteuid() == 0 else "sudo apt-get install")
     assert command.endswith("recommends lack-b lack-c")
+
+
+def test_the_security_suite_is_taken_from_the_same_mirror_if_it_is_not_listed(tmp_path):
+    result = need_packages("lack-a", suites="bookworm", root=tmp_path)
+    sources = tmp_path / "build/sources.list"
+    assert f"SourceList={sources} install" in result.stderr
+    assert "deb http://mirror.invalid/debian-security bookworm-security" in sources.read_text()
 
 
 def test_a_failed_installation_stops_the_run():
