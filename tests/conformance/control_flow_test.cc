@@ -265,6 +265,26 @@ TEST_P(ModelTest, AnEndlessLoopIsCancelledFromAnotherThread) {
   EXPECT_EQ(Item(Math{eager_}.Read(v)), 1);
 }
 
+TEST_P(BackendTest, EndlessCallsDoNotKeepOtherCallersOfTheFunctionOut) {
+  const Context tracer = Tracer(backend());
+  const Tensor factor = SumAll(tracer, Parameter(tracer, TL_FLOAT64, {TL_UNKNOWN_DIM}));
+  const Function grow = Finalize(tracer, Grow(tracer, factor, factor));
+  std::atomic<unsigned> running = std::thread::hardware_concurrency() + 2;
+  std::vector<std::jthread> endless(running);
+  for (std::jthread& caller : endless) {
+    caller = std::jthread([&] {
+      EXPECT_TRUE(Fails(TL_CANCELLED, {"cancelled"},
+                        [&] { Call(eager_, grow, {Filled(TL_FLOAT64, {1}, 1)}); }));
+      --running;
+    });
+  }
+  std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  EXPECT_EQ(Item(Call(eager_, grow, {Filled(TL_FLOAT64, {2}, 1)})[0]), 32);
+  for (; running > 0; std::this_thread::sleep_for(std::chrono::milliseconds(20))) {
+    tl_context_cancel(eager_);
+  }
+}
+
 TEST_P(BackendTest, ALoopsCodeDoesNotGrowWithItsTripCount) {
   const auto printed = [&](int64_t trips) {
     const Model step = [](tl_context* c, const Tensors& s) {

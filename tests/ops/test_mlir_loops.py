@@ -34,6 +34,8 @@ PROGRAMS_PER_TEST = 8
 
 
 def pytest_generate_tests(metafunc):
+    if "seed" not in metafunc.fixturenames:
+        return
     first, end = map(int, (metafunc.config.getoption("seeds", None) or "0:12").split(":"))
     metafunc.parametrize("seed", range(first, end))
 
