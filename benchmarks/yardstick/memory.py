@@ -47,7 +47,7 @@ def mebibytes(field: str) -> float:
 
 
 def measure(engine_name: str, mode: str, name: str) -> None:
-    engine = ENGINES[engine_name]()
+    engine: Any = ENGINES[engine_name]()
 
     def repeat(fn: Any, args: list[Any]) -> None:
         call = engine.finishing(engine.jit(fn) if mode == "jit" else fn)
