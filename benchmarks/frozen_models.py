@@ -109,6 +109,8 @@ def serve(name: str, pair: Pair, seconds: float) -> None:
 
             return times_of(request, seconds)
 
+        # A virtual machine's first touch of its memory is slow, and would fall on the first side.
+        np.ones(2 << 30, "uint8")
         start = time.perf_counter()
         with ThreadPoolExecutor(CALLERS) as pool:
             times = np.concatenate(list(pool.map(caller, range(CALLERS))))
@@ -131,7 +133,7 @@ def main() -> None:
             ratios += [speed_up(name, pair, batch, arguments.seconds) for batch in BATCHES]
         else:
             for path in map(frozen, SERVED) if name == "serving" else [Path(name)]:
-                serve(path.stem, Pair(path), 4 * arguments.seconds)
+                serve(path.stem, Pair(path), 8 * arguments.seconds)
     if ratios:
         print(f"geometric mean: {statistics.geometric_mean(ratios):.2f}x")
 

@@ -96,7 +96,7 @@ EagerContext& EagerContext::Default() {
 
 // The same for tiny operands that are strided, or that broadcast to the shape of one of them, and
 // for a tiny cast.
-bool EagerContext::TryPackedLoop(const Op& op, TensorRef* out) {
+[[gnu::noinline]] bool EagerContext::TryPackedLoop(const Op& op, TensorRef* out) {
   const Kernel* kernel = FindKernel(*op.def);
   if (!kernel || op.inputs.size() - 1 >= kMaxLoopInputs || op.def == kOp<"Select">) return false;
   const View* model = &op.input(0).view();
@@ -139,7 +139,7 @@ absl::Status EagerContext::Execute(const Op& op, TensorRef* out) {
 }
 
 [[gnu::noinline]] absl::Status EagerContext::ExecuteInGeneral(const Op& op, TensorRef* out) {
-  if (TryPackedLoop(op, out)) return absl::OkStatus();
+  if (op.def->Has(kElementwise) && TryPackedLoop(op, out)) return absl::OkStatus();
   for (const Tensor* input : op.inputs) {
     if (!input->is_dense() && input->kind() != Tensor::kVariable) {
       return Blame(op, InvalidArgument("the symbol of type ", ToString(*input),

@@ -13,7 +13,7 @@
 namespace tapeline {
 namespace {
 
-constexpr timespec kLongestWait = {0, 100'000'000};
+constexpr timespec kLongestWait = {0, 500'000'000};
 
 // One more than the cores, which keeps them busy while a waiter wakes. They are counted as the
 // library is loaded, before any caller is pinned to one.

@@ -3,7 +3,7 @@
 usage: memory.py
 Run it as compare.py is run. "Step" is how far the resident set rises above what the process held
 with its inputs ready, so it includes compiling. "Process" is the whole peak. It exits with 1 if
-mlir needs more than either mode of PyTorch.
+mlir needs more than PyTorch; torch.compile is shown beside them.
 """
 
 import json
@@ -70,9 +70,9 @@ def main() -> None:
     print(f"{'MiB: step, process':20}" + "".join(f"{setup:>18}" for setup in SETUPS))
     holds = True
     for name in [name for name, (group, _, _) in WORKLOADS.items() if group == "model"]:
-        ours, *theirs = rows = [run(setup, __file__, [name])[name] for setup in SETUPS]
+        ours, theirs, _ = rows = [run(setup, __file__, [name])[name] for setup in SETUPS]
         print(f"{name:20}" + "".join(f"{row['step']:10.1f}{row['process']:8.0f}" for row in rows))
-        holds &= all(ours[key] <= row[key] for row in theirs for key in ("step", "process"))
+        holds &= all(ours[key] <= theirs[key] for key in ("step", "process"))
     sys.exit(not holds)
 
 

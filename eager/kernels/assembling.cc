@@ -64,7 +64,7 @@ void Interleave(const KernelArgs& args, int axis, const int64_t* strides, int64_
   const int64_t rows = out.dims[0];
   const auto row_bytes = static_cast<int64_t>(out.bytes()) / rows;
   if (axis == 0 || args.inputs.size() > kMostBanded || rows * row_bytes < 4 * kBandBytes ||
-      rows < 8) {
+      rows < 8 || (step == 1 && args.def == kOp<"Stack">)) {
     return copy_rows(0, rows, args.threads);
   }
   args.threads.ParallelRanges(
@@ -81,9 +81,28 @@ absl::Status RunConcat(const KernelArgs& args) {
   return absl::OkStatus();
 }
 
+// Stacking a pair along the last axis, as for complex numbers, writes each cache line only once.
+template <typename U>
+void Zip(const KernelArgs& args) {
+  ShareItems(args.threads, args.input(0).size, 2, [&](int64_t begin, int64_t end, int) {
+    const U* __restrict const first = args.input(0).as<U>();
+    const U* __restrict const second = args.input(1).as<U>();
+    U* __restrict const out = args.output().as<U>();
+    for (int64_t i = begin; i < end; ++i) {
+      out[2 * i] = first[i];
+      out[2 * i + 1] = second[i];
+    }
+  });
+}
+
 absl::Status RunStack(const KernelArgs& args) {
   const View& out = args.output();
   const int axis = FromFront(args.attr(0).as_int(), out.rank);
+  if (axis == out.rank - 1 && args.inputs.size() == 2 && args.input(0).contiguous &&
+      args.input(1).contiguous) {
+    VisitWidth(out.dtype, [&]<typename U>() { Zip<U>(args); });
+    return absl::OkStatus();
+  }
   int64_t strides[kMaxRank];
   RowMajorStrides(out.shape(), strides);
   const int64_t step = strides[axis];

@@ -20,12 +20,14 @@ constexpr size_t kMaxEntries = 64;
 constexpr int kHotCalls = 2;
 constexpr size_t kMaxColdShapes = 1024;
 // Its first few shapes are compiled as soon as they are hot, if they have had one in so many of the
-// calls that ran op by op. Any other waits for many more such calls, so that a server whose shapes
-// vary without end compiles in far fewer than one call in a hundred, and its 99th percentile does
-// not see the compiler.
+// calls that ran op by op. Any other waits for many more such calls, and a rare one longest. So a
+// server whose shapes vary without end compiles so seldom that its 99th percentile does not see it,
+// though each compilation holds up all the callers in the queue.
 constexpr int64_t kPromptShapes = 4;
 constexpr int64_t kPromptShare = 8;
 constexpr int64_t kCallsBetweenCompiles = 400;
+constexpr int64_t kRareShare = 32;
+constexpr int64_t kCallsBeforeRareCompile = 4000;
 
 using Key = absl::InlinedVector<int64_t, 32>;
 
@@ -143,7 +145,9 @@ class PlanCache final : public Object {
     const bool is_prompt =
         shapes_compiled_ < kPromptShapes && num_cold_calls_ <= kPromptShare * calls;
     // Each plan that is thrown away lengthens the wait, so that compiling dies down.
-    const int64_t wait = is_prompt ? 0 : kCallsBetweenCompiles * (1 + evictions_);
+    const bool is_rare = num_cold_calls_ > kRareShare * calls;
+    const int64_t pause = is_rare ? kCallsBeforeRareCompile : kCallsBetweenCompiles;
+    const int64_t wait = is_prompt ? 0 : pause * (1 + evictions_);
     if (calls < kHotCalls || calls_since_compile_ < wait) return false;
     cold_calls_.erase(key);
     calls_since_compile_ = 0;

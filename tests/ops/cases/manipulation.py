@@ -122,6 +122,7 @@ CASES = [
         {"axis": 1},
         large=True,
     ),
+    moved("Stack", list(normal(2, 3, 21)), lambda *xs, axis: np.stack(xs, axis), axis=-1),
     moved("Stack", [normal(), normal()], lambda *xs: np.stack(xs)),
     Fails("Stack", [normal(2), normal(3)], BAD, r"\[2\] and \[3\]"),
     moved("Unstack", [Constant(normal(2, 3))], lambda x, axis: tuple(x.T), axis=1),
