@@ -143,13 +143,17 @@ def test_a_later_version_is_refused_as_such():
         tl.load(text)
 
 
-def test_random_batch_sizes_are_compiled_in_fewer_than_one_call_in_a_hundred(backend):
+def test_rare_batch_sizes_are_seldom_compiled_and_a_frequent_one_soon(backend):
     def compiles(events):
         return sum((event.name == "compile") + compiles(event.children) for event in events)
 
     function = tl.load(VERSION_1 / "network.pb", outputs="Tanh", backend=backend)
     x = tl.ones((256, 9))
     with tl.profile() as profile:
-        for size in np.random.default_rng(0).integers(1, 257, 2000):
+        for size in np.random.default_rng(0).integers(1, 257, 9000):
             function(x[: int(size)])
-    assert 2 < compiles(profile.events) < 20
+    assert 0 < compiles(profile.events) < 9
+    with tl.profile() as profile:
+        for _ in range(500):
+            function(x[:0])
+    assert compiles(profile.events) == 1
