@@ -13,7 +13,8 @@ packaging_packages=(dpkg-dev file)
 venv=$root/build/venv
 
 # With relative paths in ccache, the wheel and copies of the sources reuse this build's objects.
-export CCACHE_BASEDIR=$root
+# Python sets a locale for what it starts, which must make no difference either.
+export CCACHE_BASEDIR=$root CCACHE_SLOPPINESS=locale
 
 step() { printf '\n== %s\n' "$*" >&2; }
 
