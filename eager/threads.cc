@@ -274,7 +274,10 @@ void Threads::ParallelRanges(int64_t size, int64_t grain,
   const auto run = [&](int64_t task, int worker) {
     body(task * grain, std::min(size, (task + 1) * grain), worker);
   };
-  RunTasks(count_, (size + grain - 1) / grain, run, true);
+  // A longer job is mostly outside the cache, and memory is read fastest forwards.
+  constexpr int64_t kMostTurnedTasks = 128;
+  const int64_t tasks = (size + grain - 1) / grain;
+  RunTasks(count_, tasks, run, tasks <= kMostTurnedTasks);
 }
 
 }  // namespace tapeline
