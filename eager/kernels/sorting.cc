@@ -4,6 +4,7 @@
 
 #include "eager/axes/nest.h"
 #include "eager/axes/order.h"
+#include "eager/axes/search.h"
 #include "eager/axes/sort_line.h"
 #include "eager/elementwise/box.h"
 #include "eager/kernel.h"
@@ -116,6 +117,8 @@ absl::Status RunSearchSorted(const KernelArgs& args) {
   const View& values = args.input(1);
   ShareItems(args.threads, values.size, kSortCost, [&](int64_t begin, int64_t end, int) {
     VisitWidth(values.dtype, [&]<typename U>() {
+      begin += SearchInVectors(args.input(0), values.as<U>() + begin, end - begin,
+                               args.attr(0).as_bool(), args.output().as<int64_t>() + begin);
       SearchGroup(args.input(0), values.as<U>() + begin, end - begin, args.attr(0).as_bool(),
                   args.output().as<int64_t>() + begin);
     });

@@ -96,8 +96,8 @@ CASES = [
     Case(
         "SearchSorted", [np.sort(integers(0, 20, 30)), integers(0, 22, 2, 20)], search, dtypes=ALL
     ),
-    Case("SearchSorted", [np.sort(SPECIAL), SPECIAL], search),
-    Case("SearchSorted", [np.sort(SPECIAL), SPECIAL], search, {"right": True}),
+    Case("SearchSorted", [np.sort(SPECIAL), SPECIAL * 7], search),
+    Case("SearchSorted", [np.sort(SPECIAL), SPECIAL * 7], search, {"right": True}),
     Case("SearchSorted", [normal(0), normal()], search, dtypes=F64),
     Case("SearchSorted", lambda: [np.sort(normal(4096)), normal(1 << 18)], search, large=True),
     Fails("SearchSorted", [normal(2, 2), normal(2)], BAD, "vector"),
