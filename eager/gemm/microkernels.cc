@@ -60,14 +60,14 @@ HWY_INLINE int64_t MultiplyTiles(const Block<T>& block, int64_t first, int64_t l
     return kRagged && v == kVectors - 1 ? tail.Load(row + v * kLanes)
                                         : hn::LoadU(d, row + v * kLanes);
   };
-  const auto store = [&](const VectorOf<T>(&sums)[kVectors], T* c, bool add) HWY_ATTR {
+  const auto store = [&](const VectorOf<T>(&sums)[kVectors], T* c, bool add, T sign) HWY_ATTR {
     if constexpr (kNarrow) {
       const FirstLanes<T> columns(block.columns);
       const auto sum = AddGroups<T>(sums);
-      return columns.Store(add ? sum + columns.Load(c) : sum, c);
+      return columns.Store(add ? hn::MulAdd(sum, hn::Set(d, sign), columns.Load(c)) : sum, c);
     }
     TL_UNROLLED for (int v = 0; v < kVectors; ++v) {
-      const auto sum = add ? sums[v] + load(c, v) : sums[v];
+      const auto sum = add ? hn::MulAdd(sums[v], hn::Set(d, sign), load(c, v)) : sums[v];
       kRagged&& v == kVectors - 1 ? tail.Store(sum, c + v * kLanes)
                                   : hn::StoreU(sum, d, c + v * kLanes);
     }
@@ -120,12 +120,13 @@ HWY_INLINE int64_t MultiplyTiles(const Block<T>& block, int64_t first, int64_t l
     const Offsets c_rows = block.c_rows;
     T* const c = block.c;
     if (block.accumulate) {
+      const T sign = block.sign;
       TL_UNROLLED for (int i = 0; i < kRows; ++i) {
-        if (HWY_LIKELY(i < rows)) store(sums[i], c + c_rows[first + i], true);
+        if (HWY_LIKELY(i < rows)) store(sums[i], c + c_rows[first + i], true, sign);
       }
     } else {
       TL_UNROLLED for (int i = 0; i < kRows; ++i) {
-        if (HWY_LIKELY(i < rows)) store(sums[i], c + c_rows[first + i], false);
+        if (HWY_LIKELY(i < rows)) store(sums[i], c + c_rows[first + i], false, 1);
       }
     }
   }
@@ -192,7 +193,7 @@ HWY_INLINE void DotTile(const Block<T>& block, int64_t first, int64_t column) {
     TL_UNROLLED for (int s = 1; s < kChains; ++s) sums[i][0] += sums[i][s];
     const T sum = hn::GetLane(hn::SumOfLanes(d, sums[i][0]));
     T& c = block.c[block.c_rows[first + i] + column];
-    c = block.accumulate ? c + sum : sum;
+    c = block.accumulate ? c + block.sign * sum : sum;
   }
 }
 

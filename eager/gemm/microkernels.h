@@ -25,8 +25,8 @@ struct Offsets {
   int64_t operator[](int64_t i) const { return index[i] * stride; }
 };
 
-// C(i, j) = the sum over k of A(i, k) * B(k, j), plus the old C(i, j) if `accumulate`.
-// No extent is zero.
+// C(i, j) = the sum over k of A(i, k) * B(k, j). If `accumulate`, that sum times `sign` is added
+// to the old C(i, j). No extent is zero.
 template <typename T>
 struct Block {
   int64_t rows = 0, columns = 0, depth = 0;
@@ -36,6 +36,7 @@ struct Block {
   int64_t b_stride = 0;
   T* c = nullptr;  // C(i, j) is c[c_rows[i] + j].
   Offsets c_rows;
+  T sign = 1;
   bool accumulate = false;
   bool c_is_cold = false;  // Whether C is worth fetching ahead.
 };

@@ -43,6 +43,18 @@ class SerialGemm {
   // C = A B, or C += A B. The rows of B and C are contiguous, and the depth is not zero.
   void Multiply(Source a, Source b, Strided<T> c, int64_t rows, int64_t depth, int64_t columns,
                 bool accumulate) const {
+    Run(a, b, c, rows, depth, columns, accumulate, 1);
+  }
+
+  // C -= A B, likewise.
+  void Subtract(Source a, Source b, Strided<T> c, int64_t rows, int64_t depth,
+                int64_t columns) const {
+    Run(a, b, c, rows, depth, columns, true, -1);
+  }
+
+ private:
+  void Run(Source a, Source b, Strided<T> c, int64_t rows, int64_t depth, int64_t columns,
+           bool accumulate, T sign) const {
     // Short enough for a panel of B to stay in the first-level cache or near it.
     constexpr int64_t kDepth = 256;
     for (int64_t k = 0; k < depth; k += kDepth) {
@@ -58,13 +70,13 @@ class SerialGemm {
                                                  .b_stride = b.row_stride,
                                                  .c = &c(i, j),
                                                  .c_rows = {c.row_stride},
+                                                 .sign = sign,
                                                  .accumulate = accumulate || k > 0});
         }
       }
     }
   }
 
- private:
   const Microkernels<T>& kernels_ = GetMicrokernels<T>();
 };
 

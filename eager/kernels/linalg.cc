@@ -82,11 +82,11 @@ struct Cholesky {
   }
 
   static void MoveUpperToLower(Strided<T> matrix, int64_t n) {
-    for (int64_t first = 0; first < n; first += kPanel) {
-      const int64_t next = std::min(first + kPanel, n);
+    for (int64_t first = 0; first < n; first += kLeaf) {
+      const int64_t next = std::min(first + kLeaf, n);
       if (next < n) {
         SerialGemm<T>().Copy(matrix.From(first, next).Transposed(), matrix.From(next, first),
-                             n - next, kPanel);
+                             n - next, kLeaf);
       }
       for (int64_t i = first; i < next; ++i) {
         for (int64_t j = i + 1; j < next; ++j) matrix(j, i) = matrix(i, j);
@@ -124,7 +124,7 @@ class LuFactors {
         n_(matrices_.n()),
         source_(per_worker_.Add<const T*>(1)),
         factors_(per_worker_.Add<T>(n_, pitch())),
-        panel_(per_worker_.Add<T>(n_, kPanel)),
+        panel_(per_worker_.Add<T>(kLeaf, pitch())),
         pivots_(per_worker_.Add<int64_t>(n_)) {}
 
   size_t scratch_bytes() const { return per_worker_.bytes() * matrices_.workers(); }
@@ -153,11 +153,7 @@ class LuFactors {
   int64_t n_;
 
  private:
-  // An odd number of cache lines, so that the rows do not compete for the same sets.
-  int64_t pitch() const {
-    constexpr int64_t kLine = 64 / sizeof(T);
-    return ((n_ + kLine - 1) / kLine | 1) * kLine;
-  }
+  int64_t pitch() const { return Factorize<T>::Pitch(n_); }
 
   void* Memory(int worker) const {
     return static_cast<char*>(args_.scratch) + worker * per_worker_.bytes();

@@ -1,7 +1,7 @@
 #include "eager/linalg/factorize.h"
 
 #include <algorithm>
-#include <cmath>
+#include <cstdlib>
 
 #define EIGEN_NO_IO
 #include <Eigen/Cholesky>
@@ -10,83 +10,99 @@
 namespace tapeline {
 namespace {
 
-// How many rows or columns of an update one task takes.
-constexpr int64_t kTaskRows = 96, kTaskColumns = 64;
+// The greatest depth of an update. Its operands are not packed, so they must be short.
+constexpr int64_t kDepth = 4 * kLeaf;
 
-template <typename T>
-void CopyNegated(Strided<const T> from, Strided<T> to, int64_t rows, int64_t columns) {
-  SerialGemm<T>().Copy(from, to, rows, columns);
-  for (int64_t i = 0; i < rows; ++i) {
-    for (T* element = &to(i, 0); element != &to(i, 0) + columns; ++element) *element = -*element;
-  }
-}
+// How many rows of an update, or columns of a solve, one task takes.
+constexpr int64_t kTaskRows = 48, kTaskColumns = 64;
 
-// C -= A B, for a depth of at most kPanel. With `upper_only`, C is square and most of what lies
+// Fewer multiplications than this are not worth sharing.
+constexpr int64_t kLeastShared = 1 << 18;
+
+// How many of more than kLeaf rows or columns are dealt with before the others.
+int64_t FirstPart(int64_t n) { return std::min(kDepth, (n + kLeaf - 1) / kLeaf / 2 * kLeaf); }
+
+// C -= A B, for a depth of at most kDepth. With `upper_only`, C is square and most of what lies
 // below its diagonal is left out.
 template <typename T>
 void SubtractProduct(Strided<const T> a, Strided<const T> b, Strided<T> c, int64_t rows,
                      int64_t depth, int64_t columns, bool upper_only, Threads threads) {
-  if (rows * columns < 128 * 128) threads = Threads(1);
+  if (rows * depth * columns < kLeastShared) threads = Threads(1);
   threads.ParallelRanges(rows, kTaskRows, [&](int64_t begin, int64_t end, int) {
-    alignas(64) T negated[kTaskRows * kPanel];
-    CopyNegated<T>(a.From(begin, 0), {negated, kPanel}, end - begin, depth);
-    const int64_t first = upper_only ? begin : 0;
-    SerialGemm<T>().Multiply({negated, kPanel}, b.From(0, first), c.From(begin, first), end - begin,
-                             depth, columns - first, true);
-  });
-}
-
-// SolveLower for an n of at most kPanel.
-template <typename T>
-void Substitute(Strided<const T> l, bool unit_diagonal, Strided<T> x, int64_t n, int64_t columns,
-                Threads threads) {
-  alignas(64) T negated[kPanel * kPanel];
-  for (int64_t i = 0; i < n; ++i) {
-    for (int64_t j = 0; j < i; ++j) negated[i * kPanel + j] = -l(i, j);
-  }
-  if (columns < 4 * kTaskColumns) threads = Threads(1);
-  threads.ParallelRanges(columns, kTaskColumns, [&](int64_t begin, int64_t end, int) {
     const SerialGemm<T> gemm;
-    for (int64_t i = 0; i < n; ++i) {
-      T* const row = &x(i, 0);
-      gemm.Multiply({negated + i * kPanel, 0}, x.From(0, begin), x.From(i, begin), 1, i,
-                    end - begin, true);
-      if (unit_diagonal) continue;
-      const T diagonal = l(i, i);
-      for (int64_t j = begin; j < end; ++j) row[j] /= diagonal;
+    alignas(64) T packed[kTaskRows * kDepth];
+    Strided<const T> left = a.From(begin, 0);
+    if (std::abs(a.column_stride) != 1 && columns > gemm.panel_width()) {
+      gemm.Copy(left.Transposed(), {packed, kTaskRows}, depth, end - begin);
+      left = {packed, 1, kTaskRows};
     }
+    const int64_t first = upper_only ? begin : 0;
+    gemm.Subtract(left, b.From(0, first), c.From(begin, first), end - begin, depth,
+                  columns - first);
   });
 }
 
-// Unblocked LU of a tall column-major panel.
 template <typename T>
-void FactorizePanel(T* data, int64_t rows, int64_t columns, int64_t* pivots) {
-  Eigen::Map<Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic>> panel(data, rows, columns);
-  for (int64_t j = 0; j < columns; ++j) {
-    Eigen::Index largest = 0;
-    panel.col(j).tail(rows - j).cwiseAbs().maxCoeff(&largest);
-    pivots[j] = j + largest;
-    if (largest != 0) panel.row(j).swap(panel.row(j + largest));
-    auto multipliers = panel.col(j).tail(rows - j - 1);
-    if (panel(j, j) != 0) multipliers /= panel(j, j);
-    for (int64_t k = j + 1; k < columns; ++k) {
-      panel.col(k).tail(rows - j - 1) -= panel(j, k) * multipliers;
-    }
+void SolveInParts(Strided<const T> l, bool unit_diagonal, Strided<T> x, int64_t n, int64_t columns,
+                  Threads threads) {
+  while (n > kLeaf) {
+    const int64_t part = FirstPart(n);
+    SolveInParts(l, unit_diagonal, x, part, columns, threads);
+    n -= part;
+    SubtractProduct<T>(l.From(part, 0), x, x.From(part, 0), n, part, columns, false, threads);
+    l = l.From(part, part);
+    x = x.From(part, 0);
   }
+  Leaves<T>::Get().substitute(l, unit_diagonal, x, n, columns);
 }
+
+template <typename T>
+struct Elimination {
+  // Factorises some columns, to which all the earlier ones have been applied.
+  void Columns(int64_t begin, int64_t end) const {
+    while (end - begin > kLeaf) {
+      const int64_t depth = FirstPart(end - begin), middle = begin + depth;
+      const Strided<T> right = a.From(begin, middle);
+      Columns(begin, middle);
+      Factorize<T>::SolveLower(a.From(begin, begin), true, right, depth, end - middle, threads);
+      SubtractProduct<T>(a.From(middle, begin), right, a.From(middle, middle), n - middle, depth,
+                         end - middle, false, threads);
+      begin = middle;
+    }
+    Leaf(begin, end);
+  }
+
+  void Leaf(int64_t begin, int64_t end) const {
+    const SerialGemm<T> gemm;
+    const int64_t rows = n - begin, pitch = Factorize<T>::Pitch(rows);
+    const Strided<T> columns = {panel + pitch - rows, pitch};
+    gemm.Copy(a.From(begin, begin).Transposed(), columns, end - begin, rows);
+    Leaves<T>::Get().eliminate(columns.data, pitch, rows, end - begin, pivots + begin);
+    for (int64_t row = begin; row < end; ++row) {
+      pivots[row] += begin;
+      if (pivots[row] != row) std::swap_ranges(&a(row, 0), &a(row, 0) + n, &a(pivots[row], 0));
+    }
+    gemm.Copy(columns.Transposed(), a.From(begin, begin), rows, end - begin);
+  }
+
+  Strided<T> a;
+  int64_t n;
+  int64_t* pivots;
+  T* panel;
+  Threads threads;
+};
 
 }  // namespace
 
 template <typename T>
 void Factorize<T>::SolveLower(Strided<const T> l, bool unit_diagonal, Strided<T> x, int64_t n,
                               int64_t columns, Threads threads) {
-  for (int64_t i = 0; i < n; i += kPanel) {
-    const int64_t next = std::min(i + kPanel, n);
-    Substitute(l.From(i, i), unit_diagonal, x.From(i, 0), next - i, columns, threads);
-    if (next == n) break;
-    SubtractProduct<T>(l.From(next, i), x.From(i, 0), x.From(next, 0), n - next, kPanel, columns,
-                       false, threads);
+  if (columns <= kTaskColumns || n * n * columns < kLeastShared) {
+    return SolveInParts(l, unit_diagonal, x, n, columns, threads);
   }
+  threads.ParallelRanges(columns, kTaskColumns, [&](int64_t begin, int64_t end, int) {
+    SolveInParts(l, unit_diagonal, x.From(0, begin), n, end - begin, Threads(1));
+  });
 }
 
 // Read from its last corner backwards, an upper triangle is a lower one.
@@ -100,41 +116,26 @@ void Factorize<T>::SolveUpper(Strided<const T> u, bool unit_diagonal, Strided<T>
 template <typename T>
 bool Factorize<T>::Cholesky(Strided<T> a, int64_t n, Threads threads) {
   // Bounded dimensions keep Eigen's workspace on the stack.
-  using Small = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, Eigen::ColMajor, kPanel, kPanel>;
-  for (int64_t i = 0; i < n; i += kPanel) {
-    const int64_t next = std::min(i + kPanel, n);
-    // Seen by columns, the block's upper triangle is its lower one.
-    Eigen::Map<Small, 0, Eigen::OuterStride<>> block(&a(i, i), next - i, next - i, a.row_stride);
-    const Eigen::LLT<Small> factors(block);
-    block = factors.matrixLLT();
-    if (factors.info() != Eigen::Success || block.diagonal().hasNaN()) return false;
-    if (next == n) break;
-    const Strided<T> right = a.From(i, next);
-    Substitute<T>(a.From(i, i).Transposed(), false, right, kPanel, n - next, threads);
-    SubtractProduct<T>(right.Transposed(), right, a.From(next, next), n - next, kPanel, n - next,
-                       true, threads);
+  using Small = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, Eigen::ColMajor, kLeaf, kLeaf>;
+  while (n > kLeaf) {
+    const int64_t part = FirstPart(n);
+    if (!Cholesky(a, part, threads)) return false;
+    n -= part;
+    const Strided<T> right = a.From(0, part);
+    SolveLower(a.Transposed(), false, right, part, n, threads);
+    a = a.From(part, part);
+    SubtractProduct<T>(right.Transposed(), right, a, n, part, n, true, threads);
   }
-  return true;
+  // Seen by columns, the block's upper triangle is its lower one.
+  Eigen::Map<Small, 0, Eigen::OuterStride<>> block(a.data, n, n, a.row_stride);
+  const Eigen::LLT<Small> factors(block);
+  block = factors.matrixLLT();
+  return factors.info() == Eigen::Success && !block.diagonal().hasNaN();
 }
 
 template <typename T>
 void Factorize<T>::Lu(Strided<T> a, int64_t n, int64_t* pivots, T* panel, Threads threads) {
-  const SerialGemm<T> gemm;
-  for (int64_t i = 0; i < n; i += kPanel) {
-    const int64_t next = std::min(i + kPanel, n);
-    const Strided<T> columns = {panel, n - i};
-    gemm.Copy(a.From(i, i).Transposed(), columns, next - i, n - i);
-    FactorizePanel(panel, n - i, next - i, pivots + i);
-    for (int64_t row = i; row < next; ++row) {
-      pivots[row] += i;
-      if (pivots[row] != row) std::swap_ranges(&a(row, 0), &a(row, 0) + n, &a(pivots[row], 0));
-    }
-    gemm.Copy(columns.Transposed(), a.From(i, i), n - i, next - i);
-    if (next == n) break;
-    Substitute<T>(a.From(i, i), true, a.From(i, next), kPanel, n - next, threads);
-    SubtractProduct<T>(a.From(next, i), a.From(i, next), a.From(next, next), n - next, kPanel,
-                       n - next, false, threads);
-  }
+  Elimination<T>{a, n, pivots, panel, threads}.Columns(0, n);
 }
 
 template struct Factorize<float>;
