@@ -13,6 +13,7 @@
 
 #include <algorithm>
 #include <array>
+#include <type_traits>
 #include <utility>
 
 #include "eager/axes/reduce.h"
@@ -145,6 +146,29 @@ Simd<T> FoldRow(const T* x, int64_t n) {
 template <typename T>
 T FirstLane(Simd<T> v) {
   return hn::GetLane(v.raw);
+}
+
+// As many floats or doubles as a vector of doubles holds.
+template <typename T>
+Simd<double> LoadWide(const T* from) {
+  const Simd<double>::Tag d;
+  if constexpr (std::is_same_v<T, double>) {
+    return Simd<double>::Load(from);
+  } else {
+    return {hn::PromoteTo(d, hn::LoadU(hn::Rebind<T, decltype(d)>(), from))};
+  }
+}
+
+template <typename T>
+void StoreNarrow(Simd<double> v, T* to) {
+  const hn::Rebind<T, Simd<double>::Tag> d;
+  if constexpr (std::is_same_v<T, double>) {
+    v.Store(to);
+  } else if constexpr (kLanesOf<double> == 1) {
+    *to = static_cast<T>(FirstLane(v));  // Highway's scalar conversion saturates
+  } else {
+    hn::StoreU(hn::DemoteTo(d, v.raw), d, to);
+  }
 }
 
 }  // namespace tapeline::HWY_NAMESPACE

@@ -56,28 +56,6 @@ void ScanInOrder(const Scan<T>& scan, Carry<T> initial, Next next) {
   }
 }
 
-template <typename T>
-Simd<double> LoadWide(const T* from) {
-  const Simd<double>::Tag d;
-  if constexpr (std::is_same_v<T, double>) {
-    return Simd<double>::Load(from);
-  } else {
-    return {hn::PromoteTo(d, hn::LoadU(hn::Rebind<T, decltype(d)>(), from))};
-  }
-}
-
-template <typename T>
-void StoreNarrow(Simd<double> v, T* to) {
-  const hn::Rebind<T, Simd<double>::Tag> d;
-  if constexpr (std::is_same_v<T, double>) {
-    v.Store(to);
-  } else if constexpr (kLanesOf<double> == 1) {
-    *to = static_cast<T>(FirstLane(v));  // Highway's scalar conversion saturates
-  } else {
-    hn::StoreU(hn::DemoteTo(d, v.raw), d, to);
-  }
-}
-
 // The running sum of a vector's lanes, upwards or downwards.
 template <int kDirection, int kDistance = 1>
 Simd<double> SumLanesBefore(Simd<double> v) {

@@ -3,6 +3,7 @@
 #include "gradients/rule.h"
 #include "ops/axes.h"
 #include "ops/math.h"
+#include "ops/scans.h"
 
 namespace tapeline {
 namespace {
@@ -44,35 +45,6 @@ Expr ExtremeGradient(const Forward& f, const Expr& g) {
   return Select(chosen, Cast(wide / ties, g.dtype()), 0.0);
 }
 
-// What a cumulative op that includes its initial value gives, without that value or its last one.
-Expr WithoutInitial(const Expr& y, int axis, bool reverse) {
-  return reverse ? SliceAxis(y, axis, 0, -1) : SliceAxis(y, axis, 1, kToEnd);
-}
-Expr WithoutFinal(const Expr& y, int axis, bool reverse) {
-  return WithoutInitial(y, axis, !reverse);
-}
-
-// For each element, the product of those that come before it.
-Expr ProductBefore(const Expr& x, int axis, bool reverse) {
-  return WithoutFinal(Call<"CumProd">(x, axis, true, reverse), axis, reverse);
-}
-
-// For each element of a matrix, the product of the others in its row. A scan is serial, so long
-// rows are first folded in half.
-Expr ProductOfOthers(const Expr& rows) {
-  const int64_t count = rows.dim(0), length = rows.dim(1), half = (length + 1) / 2;
-  if (length < 64 || rows.size() < 4096) {
-    return ProductBefore(rows, 1, false) * ProductBefore(rows, 1, true);
-  }
-  const Expr even =
-      length % 2 == 0 ? rows : Call<"Concat">(rows, BroadcastTo(rows.Like(1), Dims{count, 1}), 1);
-  const Expr beyond =
-      ProductOfOthers(SliceAxis(even, 1, 0, half) * SliceAxis(even, 1, half, kToEnd));
-  const Expr partners = Call<"Flip">(Reshape(even, Dims{count, 2, half}), Dims{1});
-  const Expr others = partners * Reshape(beyond, Dims{count, 1, half});
-  return SliceAxis(Reshape(others, even.dims()), 1, 0, length);
-}
-
 Expr ProdGradient(const Forward& f, const Expr& g) {
   const DimSpan dims = f.input_dims(0);
   const int rank = static_cast<int>(dims.size());
@@ -86,10 +58,10 @@ Expr ProdGradient(const Forward& f, const Expr& g) {
       order.push_back(axis);
     }
   }
-  const Expr moved = Transpose(Widen(f.input(0)), order);
+  const Expr moved = Transpose(f.input(0), order);
   const Expr rows = Reshape(moved, Dims{g.size(), CountAlong(dims, f.attr(0))});
-  const Expr slope = Transpose(Reshape(ProductOfOthers(rows), moved.dims()), inverse);
-  return Cast(Chain(slope, Widen(KeepDims(f, g))), g.dtype());
+  const Expr gradient = Call<"ProdGrad">(rows, Reshape(g, Dims{g.size()}));
+  return Transpose(Reshape(gradient, moved.dims()), inverse);
 }
 
 int ScanAxis(const Forward& f) {

@@ -5,6 +5,7 @@
 #include "ops/axes.h"
 #include "ops/expansion.h"
 #include "ops/math.h"
+#include "ops/scans.h"
 
 namespace tapeline {
 namespace {
@@ -34,6 +35,38 @@ absl::Status InferLinearRecurrence(const Op& op, Types& out) {
                            ", not ", ToString(op.input(1).shape()));
   }
   return absl::OkStatus();
+}
+
+absl::Status InferProdGrad(const Op& op, Types& out) {
+  TL_RETURN_IF_ERROR(CheckSameDType(op.inputs, kFloats));
+  const Tensor &rows = op.input(0), &g = op.input(1);
+  if (!Compatible(rows.shape(), Dims{kUnknownDim, kUnknownDim}) ||
+      !Compatible(g.shape(), Dims{DimAlong(rows, 0)})) {
+    return InvalidArgument("expected a matrix and one gradient for each row, got ", ToString(rows),
+                           " and ", ToString(g));
+  }
+  return LikeFirstInput<kFloats>(op, out);
+}
+
+// For each element of a matrix, the product of the others in its row. A scan is serial, so long
+// rows are first folded in half.
+Expr ProductOfOthers(const Expr& rows) {
+  const int64_t count = rows.dim(0), length = rows.dim(1), half = (length + 1) / 2;
+  if (length < 64 || rows.size() < 4096) {
+    return ProductBefore(rows, 1, false) * ProductBefore(rows, 1, true);
+  }
+  const Expr even =
+      length % 2 == 0 ? rows : Call<"Concat">(rows, BroadcastTo(rows.Like(1), Dims{count, 1}), 1);
+  const Expr beyond =
+      ProductOfOthers(SliceAxis(even, 1, 0, half) * SliceAxis(even, 1, half, kToEnd));
+  const Expr partners = Call<"Flip">(Reshape(even, Dims{count, 2, half}), Dims{1});
+  const Expr others = partners * Reshape(beyond, Dims{count, 1, half});
+  return SliceAxis(Reshape(others, even.dims()), 1, 0, length);
+}
+
+void ExpandProdGrad(Expansion& e) {
+  const Expr g = LyingAlong(Widen(e.input(1)), 0, 2);
+  e.Return(Cast(Call<"MulNoNan">(ProductOfOthers(Widen(e.input(0))), g), e.input(0).dtype()));
 }
 
 absl::Status InferDiff(const Op& op, Types& out) {
@@ -73,6 +106,13 @@ const DefineOps kOps{
             "gradients of products are written with it, since it needs no division.",
      .traits = kInternal,
      .infer = InferLinearRecurrence},
+    {.signature = "ProdGrad(rows, g)",
+     .doc =
+         "The gradient of a matrix, given that of each row's product. It never divides, so it is "
+         "right at zeros.",
+     .traits = kInternal,
+     .infer = InferProdGrad,
+     .decompose = ExpandProdGrad},
     {.signature = "Diff(x, n: int = 1, axis: int = -1)",
      .doc = "The differences of neighbours along an axis, taken n times.",
      .traits = kLinear,

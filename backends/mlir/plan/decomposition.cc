@@ -8,7 +8,8 @@ namespace {
 
 constexpr std::string_view kKept[] = {
     // These kernels work in blocks, or on indices, which fusing their primitives cannot match.
-    "ArgMax", "ArgMin", "Attention", "AttentionGrad", "Gather", "Sort", "TakeAlongAxis", "TopK",
+    "ArgMax", "ArgMin", "Attention", "AttentionGrad", "Gather", "ProdGrad", "Sort", "TakeAlongAxis",
+    "TopK",
     // These have formulas of their own.
     "Gelu", "GeluGrad"};
 

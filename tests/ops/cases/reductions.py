@@ -16,6 +16,10 @@ def products_of_others(x):
     return before * np.cumprod(np.hstack([ones, x[:, :0:-1]]), 1)[:, ::-1]
 
 
+def prod_grad(rows, g):
+    return products_of_others(rows) * g[:, None]
+
+
 def over_axes(function, **fixed):
     def reference(x, axes=None, keepdims=False, **others):
         axis = None if axes is None else tuple(axes)
@@ -105,6 +109,17 @@ CASES = [
             uniform(0.9, 1.1, 33, 135) * (indices(0, 135, 33, 135) > 0),
         )
     ],
+    Case("ProdGrad", [uniform(0.7, 1.3, 3, 5), normal(3)], prod_grad),
+    Case("ProdGrad", [[[inf, 2.0], [0.0, 3.0]], [0.0, 2.0]], [[0.0, 0.0], [6.0, 0.0]], order=0),
+    *[
+        Case("ProdGrad", [x, normal(len(x))], prod_grad, dtypes=WIDE_FLOATS, order=0, slack=16)
+        for x in (
+            uniform(0.9, 1.1, 5, 37),
+            uniform(0.99, 1.01, 3, 2051) * (np.arange(2051) != [[-1], [1030], [2050]]),
+            uniform(0.99, 1.01, 67, 1025),
+        )
+    ],
+    Fails("ProdGrad", [normal(2, 3), normal(3)], BAD, "each row"),
     Case("Prod", lambda: [uniform(0.9, 1.1, 8192, 128)], PROD, {"axes": [1]}, large=True, slack=4),
     Case("Max", lambda: [normal(1024, 1024)], MAX, {"axes": [1]}, large=True),
     Case("Min", lambda: [normal(64, 128, 128)], MIN, {"axes": [1]}, large=True),
