@@ -44,7 +44,7 @@ T LogBySeries(T x) {
 
 // For a positive x, to the precision of T.
 template <typename T>
-T SlowZeta(int s, T x) {
+constexpr T SlowZeta(int s, T x) {
   const auto power = [s](T base) {
     T product = 1;
     for (int rest = s; rest > 0; rest /= 2, base *= base) product *= rest % 2 == 0 ? 1 : base;
@@ -113,20 +113,46 @@ struct WideZeta {
   Wide<V> end;
 };
 
+// pi cot(pi x), as accurate as WideZeta. It is the sum of 1 / (x + k) over all whole k. The nearest
+// are added in pairs, and the rest make a power series.
+template <Lanes V>
+inline Wide<V> PiCotPi(V x) {
+  static constexpr int kPairs = 3;
+  constexpr long double kFirst = SlowZeta(2, kPairs + 1.0L);
+  constexpr auto kSeries = [] {
+    std::array<ScalarOf<V>, sizeof(ScalarOf<V>) == sizeof(float) ? 5 : 10> series{};
+    for (int j = 0; j < std::ssize(series); ++j) {
+      series[j] = static_cast<ScalarOf<V>>(-SlowZeta(2 * j + 4, kPairs + 1.0L));
+    }
+    return series;
+  }();
+  const V f = x - Round(x);
+  const auto square = Wide<V>::Product(f, f);
+  Wide<V> sum =
+      Wide<V>::Constant(x, -kFirst) + Wide<V>::Of(Polynomial(square.high, kSeries) * square.high);
+  for (int k = kPairs; k > 0; --k)
+    sum = sum + InversePower(square + Wide<V>::Constant(x, -k * k), 1);
+  return InversePower(Wide<V>::Of(f), 1) + sum * Wide<V>::Of(f + f);
+}
+
+template <Lanes V>
+inline V NanIfUnder(Wide<V> sum, V least) {
+  return Replace(sum.Rounded(), Abs(sum.Rounded()) < least, FormatOf<V>::kNan);
+}
+
 // As SlowZetaOfNegative, but NaN where too much cancels.
 template <Lanes V>
 inline V ZetaOfNegative(int s, V x) {
   const V size = Neg(x);
+  const auto beyond = WideZeta<V>::Of(s, size, 1);
+  if (s == 1) {
+    const Wide<V> logarithm =
+        WideLog(beyond.end.high) + Wide<V>::Of(beyond.end.low / beyond.end.high);
+    return NanIfUnder(PiCotPi(x) + beyond.sum - logarithm, Splat(x, 0x1p-8));
+  }
   const V fraction = size - Floor(size);
   const auto left = WideZeta<V>::Of(s, fraction, 0);
   const auto right = WideZeta<V>::Of(s, Neg(fraction), 1);
-  const auto beyond = WideZeta<V>::Of(s, size, 1);
   if (s % 2 == 0) return (right.sum + left.sum - beyond.sum).Rounded();
-  Wide<V> sum = right.sum - left.sum + beyond.sum;
-  if (s == 1) {
-    const Wide<V> ratio = right.end * beyond.end * InversePower(left.end, 1);
-    sum = sum - WideLog(ratio.high) - Wide<V>::Of(ratio.low / ratio.high);
-  }
-  const V least = s == 1 ? Splat(x, 0x1p-8) : left.sum.high * 0x1p-11;
-  return Replace(sum.Rounded(), Abs(sum.Rounded()) < least, FormatOf<V>::kNan);
+  return NanIfUnder(right.sum - left.sum + beyond.sum, left.sum.high * 0x1p-11);
 }
