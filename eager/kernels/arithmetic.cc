@@ -43,14 +43,21 @@ T Smaller(T x, T y) {
   return x < y ? x : y;
 }
 
-// Floats divide narrow integers exactly, and unlike integer division that vectorises.
+// The quotient, rounded either way. Floats divide narrow integers exactly enough, and unlike
+// integer division that vectorises. A 64-bit integer is narrow if its magnitude is at most 2^50.
 template <bool kIsNarrow, typename T>
-T TruncatedQuotient(T x, T y) {
-  if constexpr (kIsNarrow) {
-    using Real = std::conditional_t<sizeof(T) >= sizeof(int32_t), double, float>;
-    return static_cast<T>(static_cast<Real>(x) / static_cast<Real>(y));
-  } else {
+T NearQuotient(T x, T y) {
+  if constexpr (!kIsNarrow) {
     return x / y;
+  } else if constexpr (sizeof(T) == sizeof(double)) {
+    // Few processors convert such vectors, but near this number the bits of a double count by one.
+    constexpr double kRounder = FloatFormat<double>::kRounder;
+    constexpr T kBits = std::bit_cast<T>(kRounder);
+    const auto real = [](T n) { return std::bit_cast<double>(n + kBits) - kRounder; };
+    return std::bit_cast<T>(real(x) / real(y) + kRounder) - kBits;
+  } else {
+    using Real = std::conditional_t<sizeof(T) == sizeof(int32_t), double, float>;
+    return static_cast<T>(static_cast<Real>(x) / static_cast<Real>(y));
   }
 }
 
@@ -58,10 +65,10 @@ template <bool kIsNarrow, typename T>
 std::pair<T, T> FloorDivide(T x, T y) {
   // The smallest integer divided by -1 would trap.
   const bool negates = std::cmp_equal(y, -1);
-  const T quotient = TruncatedQuotient<kIsNarrow, T>(negates ? Negated(x) : x, negates ? 1 : y);
+  const T quotient = NearQuotient<kIsNarrow, T>(negates ? Negated(x) : x, negates ? 1 : y);
   const auto remainder = static_cast<T>(Unsigned(x) - Unsigned(Product(quotient, y)));
   const T borrow = (remainder != 0) & IsNegative<T>(remainder ^ y);
-  return {quotient - borrow, remainder + borrow * y};
+  return {quotient - borrow, remainder + (y & -borrow)};
 }
 
 template <typename T>
@@ -98,14 +105,15 @@ struct Dividing {
   static bool Run(void* out, const void* const* in, uint32_t scalars, int64_t n) {
     if (HoldsForAny<T>(in, 1, scalars, n, [](T y) { return y == 0; })) return false;
     constexpr bool kIsNarrow = sizeof(T) < sizeof(int64_t);
-    // Only AVX-512 and Arm convert vectors of 64-bit integers.
-    if constexpr (!kIsNarrow && (HWY_TARGET == HWY_AVX3 || HWY_ARCH_ARM_A64)) {
+    if constexpr (!kIsNarrow) {
       constexpr auto kIsLarge = [](T x) {
-        return (Unsigned(x) + (uint64_t{std::is_signed_v<T>} << 51)) >> 52 != 0;
+        return (Unsigned(x) + (uint64_t{std::is_signed_v<T>} << 50)) >>
+                   (std::is_signed_v<T> ? 51 : 50) !=
+               0;
       };
       if (!HoldsForAny<T>(in, 0, scalars, n, kIsLarge) &&
           !HoldsForAny<T>(in, 1, scalars, n, kIsLarge)) {
-        return kPlainLoop<T, 2, Part<true>>(out, in, scalars, n);
+        return kPlainLoop<int64_t, 2, Part<true>>(out, in, scalars, n);
       }
     }
     return kPlainLoop<T, 2, Part<kIsNarrow>>(out, in, scalars, n);

@@ -1,5 +1,7 @@
 """Arithmetic and rounding."""
 
+import itertools
+
 import numpy as np
 from harness.case import Case, Constant, Fails, distinct, normal, uniform
 from harness.dtypes import FLOATS, INTEGERS, SIGNED, UNSIGNED, WIDE_FLOATS, convert
@@ -127,6 +129,14 @@ def integers():
         yield integer_case("FloorDiv", np.floor_divide, column, x[x != 0])
         yield integer_case("FloorMod", np.mod, column, x[x != 0])
         yield integer_case("Pow", np.power, column, x[x >= 0])
+    # Rows that are divided as floats, up to the limit of that and past it.
+    for dtype, bits in itertools.product(["int64", "uint64"], [50, 51, 53]):
+        x = np.array(
+            [1, 2, 3, 7, 2**25 + 1, 2**bits // 3, *(2**bits - k for k in (1, 2, 3))], dtype
+        )
+        x = np.tile(np.concatenate([x, -x]) if dtype == "int64" else x, 4)
+        for op, reference in [("FloorDiv", np.floor_divide), ("FloorMod", np.mod)]:
+            yield integer_case(op, reference, x[:18, None], x)
     for op in ["Floor", "Ceil", "Round", "Trunc"]:
         yield integer_case(op, np.copy, extremes("int64"))
 
