@@ -29,6 +29,9 @@ class Order {
     return order;
   }
 
+  bool is_of_floats() const { return magnitude_ != kLastKey; }
+  bool is_descending() const { return (flip_ & 1) != 0; }
+
   // Both zeros have one key, and so has every NaN. It is all arithmetic, so that loops vectorise.
   U Key(U bits) const {
     const U magnitude = bits & magnitude_;

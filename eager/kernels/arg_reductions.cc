@@ -2,6 +2,7 @@
 // each target.
 
 #include <algorithm>
+#include <limits>
 
 #include "eager/axes/nest.h"
 #include "eager/axes/order.h"
@@ -12,6 +13,8 @@
 #define HWY_TARGET_INCLUDE "eager/kernels/arg_reductions.cc"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+
+#include "eager/gemm/first_lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tapeline::HWY_NAMESPACE {
@@ -40,9 +43,50 @@ void SearchShortRows(const U* x, int64_t rows, int64_t n, Order<U> order, int64_
   }
 }
 
+// As SearchRow, but comparing floats is quicker than making their keys. Gives -1 if it meets a NaN,
+// and may if it meets both infinities. The row fills kChains vectors, and the last ones may
+// overlap.
+constexpr int kChains = 4;
+template <typename T>
+HWY_FLATTEN int64_t SearchNumbers(const T* x, int64_t n, bool is_min) {
+  const hn::ScalableTag<T> d;
+  constexpr int64_t kStep = kChains * kLanesOf<T>, kBlock = 8 * kStep;
+  const auto flip = hn::Set(d, is_min ? T{-0.0} : T{0.0});
+  const auto load = [&](int64_t i) HWY_ATTR { return hn::Xor(hn::LoadU(d, x + i), flip); };
+  T best = -std::numeric_limits<T>::infinity();
+  int64_t best_block = 0;
+  auto sum = hn::Zero(d);
+  for (int64_t block = 0; block < n; block += kBlock) {
+    auto greatest = hn::Set(d, best);
+    for (int64_t i = block; i < std::min(n, block + kBlock); i += kStep) {
+      VectorOf<T> v[kChains];
+      TL_UNROLLED for (int k = 0; k < kChains; ++k) v[k] =
+          load(std::min(i, n - kStep) + k * kLanesOf<T>);
+      greatest = hn::Max(greatest, hn::Max(hn::Max(v[0], v[1]), hn::Max(v[2], v[3])));
+      sum += (v[0] + v[1]) + (v[2] + v[3]);
+    }
+    const T found = hn::GetLane(hn::MaxOfLanes(d, greatest));
+    best_block = found > best ? block : best_block;
+    best = found;
+  }
+  if (!hn::AllFalse(d, hn::IsNaN(sum))) return -1;
+  for (int64_t i = best_block;; i += kLanesOf<T>) {
+    const int64_t at = std::min(i, n - kLanesOf<T>);
+    const int64_t lane = hn::FindFirstTrue(d, load(at) == hn::Set(d, best));
+    if (lane >= 0) return at + lane;
+  }
+}
+
 // Finds the best block, and then the place in it.
 template <typename U>
 HWY_NOINLINE int64_t SearchRow(const U* x, int64_t n, Order<U> order) {
+  if constexpr (sizeof(U) >= sizeof(float) && HWY_TARGET != HWY_SCALAR) {
+    using T = hwy::MakeFloat<U>;
+    if (order.is_of_floats() && n >= kChains * kLanesOf<T>) {
+      const int64_t found = SearchNumbers(reinterpret_cast<const T*>(x), n, order.is_descending());
+      if (found >= 0) return found;
+    }
+  }
   constexpr int64_t kBlock = sizeof(U) == 1 ? 128 : 512;  // a place in a block fits in a U
   U best = 0;
   int64_t best_block = 0;

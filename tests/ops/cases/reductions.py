@@ -150,6 +150,10 @@ for op, function in {"All": np.all, "Any": np.any, "CountNonzero": np.count_nonz
         Case(op, [booleans(0, 2)], over_axes(function), {"axes": [0]}),
     ]
 
+# Long rows: with both zeros, with one or both infinities, and with the extreme at every place.
+ODD_ROWS = np.repeat([[-0.0, 0.0], [0.0, -0.0], [inf, inf], [-inf, -inf], [inf, -inf]], 300, 1)
+SPIKES = np.vstack([np.eye(131), -np.eye(131)])
+
 for op, function in {"ArgMax": np.argmax, "ArgMin": np.argmin}.items():
     CASES += [
         Case(op, [integers(-5, 5, 3, 600)], function, {"axis": -1}, dtypes=ALL),
@@ -157,6 +161,8 @@ for op, function in {"ArgMax": np.argmax, "ArgMin": np.argmin}.items():
         Case(op, [with_nan(4, 40)], function, {"axis": 1}),
         Case(op, [with_nan(4, 5)], function, dtypes=F64),
         Case(op, [[[-0.0, 0.0], [0.0, -0.0], [inf, inf], [-inf, -inf]]], function, {"axis": 1}),
+        *[Case(op, [x], function, {"axis": 1}, dtypes=WIDE_FLOATS) for x in (ODD_ROWS, SPIKES)],
+        Case(op, [normal(9, 1031)], function, {"axis": 1}, dtypes=WIDE_FLOATS),
         Case(op, [normal()], function, dtypes=F64),
         Case(op, [normal(0, 2)], function, {"axis": 1}, dtypes=F64),
         Case(op, lambda: [integers(0, 200_000, 1 << 20)], function, large=True),
