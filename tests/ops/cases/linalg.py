@@ -76,6 +76,7 @@ CASES = [
     solve((2, 3), (3,)),
     solve((2, 1, 3), (3, 3, 2)),
     solve((171,), (171, 5), order=0),
+    *[solve((n,), (n, 70), order=0) for n in (15, 16, 17, 33, 129)],
     solve((200, 3), (200, 3, 1), order=0),
     solve((3,), (3, 0)),
     Case(
@@ -88,6 +89,8 @@ CASES = [
     Fails("Solve", [normal(3, 3), normal(2, 3)], INVALID, "right-hand side"),
     Case("Slogdet", [shuffled(5, 3)], slogdet),
     Case("Slogdet", [shuffled(70)], slogdet, **LARGE),
+    Case("Slogdet", [normal(3, 83, 83)], slogdet, dtypes=["float64"], order=0),
+    Case("Slogdet", [np.ones((37, 37))], (np.array(0.0), np.array(-np.inf)), **LARGE),
     Case("Slogdet", [shuffled(2, 0)], slogdet),
     Case(
         "Slogdet",
