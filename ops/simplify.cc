@@ -185,8 +185,9 @@ absl::StatusOr<FunctionRef> Simplify(const Function& function, const Backend* ba
   TL_ASSIGN_OR_RETURN(const Ref<Tracer> tracer, Tracer::Open(nullptr, nullptr, function.name()));
   TL_ASSIGN_OR_RETURN(const TensorRefs parameters, tracer->AddParametersOf(function));
   tracer->Reserve(function.nodes().size());
-  const auto simplifier = MakeRef<Simplifier>(*tracer, function.nodes().size());
-  TL_ASSIGN_OR_RETURN(const TensorRefs results, Replay(*simplifier, function, Borrow(parameters)));
+  TL_ASSIGN_OR_RETURN(
+      const TensorRefs results,
+      Replay(*MakeRef<Simplifier>(*tracer, function.nodes().size()), function, Borrow(parameters)));
   TL_ASSIGN_OR_RETURN(const FunctionRef simplified, tracer->Finalize(Borrow(results)));
   return Prune(*simplified, backend);
 }
