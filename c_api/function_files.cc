@@ -84,8 +84,7 @@ absl::StatusOr<FunctionRef> Parse(absl::string_view bytes, const tl_load_options
         Import(table.load(contents.data(), contents.size(), graph_format, &options, &function)));
     return FunctionRef::Adopt(Unwrap(function));
   }
-  TL_ASSIGN_OR_RETURN(const char* name, options.backend ? options.backend : DefaultBackendName());
-  TL_ASSIGN_OR_RETURN(const Backend* backend, FindBackend(name));
+  TL_ASSIGN_OR_RETURN(const Backend* backend, options.backend ? FindBackend(options.backend) : DefaultBackend());
   return mlir_text::Read(contents, backend, options.max_expansion);
 }
 

@@ -25,10 +25,7 @@ absl::StatusOr<TensorRef> AddParameter(tl_context* ctx, const char* name, tl_dty
 absl::StatusOr<const Backend*> ChooseBackend(const Context* outer, const char* name) {
   const Tracer* enclosing = outer ? Tracer::Under(*outer) : nullptr;
   if (!name && enclosing && enclosing->backend()) return enclosing->backend();
-  if (!name) {
-    TL_ASSIGN_OR_RETURN(name, DefaultBackendName());
-  }
-  return FindBackend(name);
+  return name ? FindBackend(name) : DefaultBackend();
 }
 
 }  // namespace

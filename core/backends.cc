@@ -21,14 +21,14 @@ struct Entry {
 
 struct Backends {
   std::atomic<Entry*> first = nullptr;
-  std::atomic<const char*> default_name = nullptr;
+  std::atomic<Entry*> default_entry = nullptr;
 
   Backends() {
     std::vector<std::string> names = loader.list ? loader.list() : std::vector<std::string>();
     std::ranges::sort(names);
     for (const std::string& name : names) {
-      const Entry& entry = Append(name, nullptr);
-      if (name == kPreferredBackend) default_name = entry.name.c_str();
+      Entry& entry = Append(name, nullptr);
+      if (name == kPreferredBackend) default_entry = &entry;
     }
   }
 
@@ -43,8 +43,8 @@ struct Backends {
     for (std::atomic<Entry*>* link = &first;;) {
       Entry* entry = nullptr;
       if (link->compare_exchange_strong(entry, fresh.get())) {
-        const char* none = nullptr;
-        default_name.compare_exchange_strong(none, fresh->name.c_str());
+        Entry* none = nullptr;
+        default_entry.compare_exchange_strong(none, fresh.get());
         return *fresh.release();
       }
       if (entry->name == name) return *entry;
@@ -52,6 +52,27 @@ struct Backends {
     }
   }
 };
+
+absl::StatusOr<Entry*> FindEntry(absl::string_view name) {
+  for (Entry* entry = Backends::Get().first; entry; entry = entry->next) {
+    if (entry->name == name) return entry;
+  }
+  const std::vector<const char*> known = BackendNames();
+  return InvalidArgument("there is no tracing backend '", name, "'; the known ones are: ",
+                         known.empty() ? "none" : absl::StrJoin(known, ", "));
+}
+
+absl::StatusOr<Entry*> DefaultEntry() {
+  if (Entry* entry = Backends::Get().default_entry) return entry;
+  return FailedPrecondition("no tracing backend is installed beside the library");
+}
+
+absl::StatusOr<const Backend*> Load(Entry& entry) {
+  if (!entry.backend) {
+    TL_ASSIGN_OR_RETURN(entry.backend, loader.load(entry.name));
+  }
+  return entry.backend.load();
+}
 
 }  // namespace
 
@@ -66,16 +87,8 @@ std::vector<const char*> BackendNames() {
 }
 
 absl::StatusOr<const Backend*> FindBackend(absl::string_view name) {
-  for (Entry* entry = Backends::Get().first; entry; entry = entry->next) {
-    if (entry->name != name) continue;
-    if (!entry->backend) {
-      TL_ASSIGN_OR_RETURN(entry->backend, loader.load(entry->name));
-    }
-    return entry->backend.load();
-  }
-  const std::vector<const char*> known = BackendNames();
-  return InvalidArgument("there is no tracing backend '", name, "'; the known ones are: ",
-                         known.empty() ? "none" : absl::StrJoin(known, ", "));
+  TL_ASSIGN_OR_RETURN(Entry* const entry, FindEntry(name));
+  return Load(*entry);
 }
 
 absl::Status AddBackend(const Backend& backend) {
@@ -86,13 +99,19 @@ absl::Status AddBackend(const Backend& backend) {
 }
 
 absl::StatusOr<const char*> DefaultBackendName() {
-  if (const char* name = Backends::Get().default_name) return name;
-  return FailedPrecondition("no tracing backend is installed beside the library");
+  TL_ASSIGN_OR_RETURN(const Entry* entry, DefaultEntry());
+  return entry->name.c_str();
+}
+
+absl::StatusOr<const Backend*> DefaultBackend() {
+  TL_ASSIGN_OR_RETURN(Entry* const entry, DefaultEntry());
+  return Load(*entry);
 }
 
 absl::Status SetDefaultBackend(absl::string_view name) {
-  TL_ASSIGN_OR_RETURN(const Backend* backend, FindBackend(name));
-  Backends::Get().default_name = backend->name();
+  TL_ASSIGN_OR_RETURN(Entry* const entry, FindEntry(name));
+  TL_RETURN_IF_ERROR(Load(*entry).status());
+  Backends::Get().default_entry = entry;
   return absl::OkStatus();
 }
 

@@ -23,6 +23,8 @@ absl::StatusOr<const Backend*> FindBackend(absl::string_view name);
 // Adds one after the others. Adding the same one again does nothing.
 absl::Status AddBackend(const Backend& backend);
 
+absl::StatusOr<const Backend*> DefaultBackend();
+// The same one's name, without loading it.
 absl::StatusOr<const char*> DefaultBackendName();
 absl::Status SetDefaultBackend(absl::string_view name);
 

@@ -120,7 +120,8 @@ absl::StatusOr<bool> TryExternalCall(EagerContext& context, const Op& op, Tensor
 // nothing outside itself.
 Turns* TurnsOf(const Function& function) {
   const bool is_static =
-      std::ranges::all_of(function.inputs().first(function.num_parameters()), &Tensor::is_static);
+      std::ranges::all_of(function.inputs().first(function.num_parameters()),
+                          [](const Tensor* input) { return input->is_static(); });
   return is_static || function.is_external() ? nullptr : &function.cache<Turns>(Function::kTurns);
 }
 

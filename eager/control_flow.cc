@@ -35,8 +35,7 @@ class BodyCache final : public Object {
   static absl::StatusOr<FunctionRef> TraceForBackend(const EagerContext& context,
                                                      const Function& body) {
     if (context.backend()) return Prune(body, context.backend());
-    TL_ASSIGN_OR_RETURN(const char* name, DefaultBackendName());
-    TL_ASSIGN_OR_RETURN(const Backend* backend, FindBackend(name));
+    TL_ASSIGN_OR_RETURN(const Backend* backend, DefaultBackend());
     return Prune(body, backend);
   }
 

@@ -142,8 +142,10 @@ absl::Status CallFunction(Context& context, const Function& function, TensorSpan
     return context.Execute({kOp<"Call">, operands, attrs}, out);
   };
   const bool is_bound =
-      function.captures().empty() && std::ranges::equal(arguments, function.inputs(), {},
-                                                        &Tensor::is_variable, &Tensor::is_variable);
+      function.captures().empty() &&
+      std::ranges::equal(arguments, function.inputs(), [](const Tensor* a, const Tensor* b) {
+        return a->is_variable() == b->is_variable();
+      });
   if (is_bound) return call(arguments);
   TL_ASSIGN_OR_RETURN(const TensorRefs operands, BindArguments(context, function, arguments));
   return call(Borrow(operands));
@@ -151,6 +153,7 @@ absl::Status CallFunction(Context& context, const Function& function, TensorSpan
 
 absl::StatusOr<FunctionRef> Prune(const Function& function, const Backend* backend) {
   TL_ASSIGN_OR_RETURN(const Ref<Tracer> tracer, Tracer::Open(nullptr, backend, function.name()));
+  tracer->Reserve(function.nodes().size());
   Replayer values(*tracer, function);
   TL_ASSIGN_OR_RETURN(const TensorRefs parameters, tracer->AddParametersOf(function));
   values.Bind(function.inputs(), Borrow(parameters));

@@ -21,8 +21,10 @@ bool IsNoGrad(const Context& context) {
   return false;
 }
 
-bool IsReal(const Tensor* tensor) {
-  return tensor->is_dense() || tensor->kind() == Tensor::kVariable;
+bool AreReal(TensorSpan tensors) {
+  return std::ranges::all_of(tensors, [](const Tensor* tensor) {
+    return tensor->is_dense() || tensor->kind() == Tensor::kVariable;
+  });
 }
 
 }  // namespace
@@ -36,15 +38,14 @@ absl::Status CachedCall::Begin(TraceCache& cache, Context& context, DType defaul
   End();
   const Backend* backend = cache.options().backend;
   if (!backend) {
-    TL_ASSIGN_OR_RETURN(const char* name, DefaultBackendName());
-    TL_ASSIGN_OR_RETURN(backend, FindBackend(name));
+    TL_ASSIGN_OR_RETURN(backend, DefaultBackend());
   }
   cache_ = &cache;
   context_ = &context;
   arguments_ = key_.mark();
   // Inside a trace, a recording or a batch, the host function's ops simply join it.
   runs_eagerly_ = context.root().kind() != Context::kEager || Recorder::Under(context) ||
-                  context.Nearest(Context::kVmap) || !std::ranges::all_of(key_.tensors(), IsReal);
+                  context.Nearest(Context::kVmap) || !AreReal(key_.tensors());
   if (runs_eagerly_) return absl::OkStatus();
 
   signature_ = {{backend, default_float, IsNoGrad(context)}, key_.words(), Hash(key_.words())};

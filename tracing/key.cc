@@ -175,12 +175,12 @@ void Key::AddGroup(uint32_t tag, size_t count) {
   words_.push_back(count);
 }
 
-void Key::Rewind(Mark mark) {
+void Key::RemoveAfter(Mark mark) {
   for (size_t i = tensors_.size(); i-- > std::max(mark.tensors, kFewTensors);) {
     places_[CellOf(tensors_[i])] = 0;
   }
-  words_.resize(mark.words);
-  tensors_.resize(mark.tensors);
+  words_.erase(words_.begin() + mark.words, words_.end());
+  tensors_.erase(tensors_.begin() + mark.tensors, tensors_.end());
 }
 
 uint64_t Hash(KeyWords words) {

@@ -47,9 +47,13 @@ class Key {
   size_t Find(const Tensor& tensor) const;
 
   Mark mark() const { return {words_.size(), tensors_.size()}; }
-  void Rewind(Mark mark);
+  void Rewind(Mark mark) {
+    if (mark.words != words_.size()) RemoveAfter(mark);
+  }
 
  private:
+  void RemoveAfter(Mark mark);
+
   // Up to this many tensors, a search beats a hash table.
   static constexpr size_t kFewTensors = 24;
 
