@@ -56,40 +56,74 @@ void SolveInParts(Strided<const T> l, bool unit_diagonal, Strided<T> x, int64_t 
   Leaves<T>::Get().substitute(l, unit_diagonal, x, n, columns);
 }
 
+// The columns from `begin` up to `end`.
+struct Columns {
+  int64_t begin, end;
+
+  int64_t size() const { return end - begin; }
+};
+
+// Each step changes only the columns that it is given.
 template <typename T>
 struct Elimination {
-  // Factorises some columns, to which all the earlier ones have been applied.
-  void Columns(int64_t begin, int64_t end) const {
-    while (end - begin > kLeaf) {
-      const int64_t depth = FirstPart(end - begin), middle = begin + depth;
-      const Strided<T> right = a.From(begin, middle);
-      Columns(begin, middle);
-      Factorize<T>::SolveLower(a.From(begin, begin), true, right, depth, end - middle, threads);
-      SubtractProduct<T>(a.From(middle, begin), right, a.From(middle, middle), n - middle, depth,
-                         end - middle, false, threads);
-      begin = middle;
+  // The next block is factorised while other threads still apply this one to those beyond.
+  void InBlocks(int64_t width, Threads threads) const {
+    const auto block = [&](int64_t begin) { return Columns{begin, std::min(begin + width, n)}; };
+    Eliminate(block(0));
+    for (Columns done = block(0); done.begin < n; done = block(done.end)) {
+      const int64_t later = (n - done.end + width - 1) / width;
+      const bool is_shared = (n - done.end) * (n - done.end) * width >= kLeastShared;
+      (is_shared ? threads : Threads(1)).ParallelFor(later + 1, [&](int64_t task, int) {
+        if (task == later) return ExchangeRows(done, {0, done.begin});
+        const Columns target = block(done.end + task * width);
+        Apply(done, target);
+        if (task == 0) Eliminate(target);
+      });
     }
-    Leaf(begin, end);
   }
 
-  void Leaf(int64_t begin, int64_t end) const {
+  // All the earlier columns have been applied to these.
+  void Eliminate(Columns columns) const {
+    if (columns.size() <= kLeaf) return EliminateLeaf(columns);
+    const int64_t middle = columns.begin + FirstPart(columns.size());
+    const Columns left = {columns.begin, middle}, right = {middle, columns.end};
+    Eliminate(left);
+    Apply(left, right);
+    Eliminate(right);
+    ExchangeRows(right, left);
+  }
+
+  void EliminateLeaf(Columns leaf) const {
     const SerialGemm<T> gemm;
-    const int64_t rows = n - begin, pitch = Factorize<T>::Pitch(rows);
-    const Strided<T> columns = {panel + pitch - rows, pitch};
-    gemm.Copy(a.From(begin, begin).Transposed(), columns, end - begin, rows);
-    Leaves<T>::Get().eliminate(columns.data, pitch, rows, end - begin, pivots + begin);
-    for (int64_t row = begin; row < end; ++row) {
-      pivots[row] += begin;
-      if (pivots[row] != row) std::swap_ranges(&a(row, 0), &a(row, 0) + n, &a(pivots[row], 0));
+    const int64_t rows = n - leaf.begin, pitch = Factorize<T>::Pitch(rows);
+    const Strided<T> corner = a.From(leaf.begin, leaf.begin), copy = {panel + pitch - rows, pitch};
+    gemm.Copy(corner.Transposed(), copy, leaf.size(), rows);
+    Leaves<T>::Get().eliminate(copy.data, pitch, rows, leaf.size(), pivots + leaf.begin);
+    gemm.Copy(copy.Transposed(), corner, rows, leaf.size());
+    for (int64_t row = leaf.begin; row < leaf.end; ++row) pivots[row] += leaf.begin;
+  }
+
+  void Apply(Columns done, Columns target) const {
+    const Strided<T> upper = a.From(done.begin, target.begin);
+    ExchangeRows(done, target);
+    SolveInParts<T>(a.From(done.begin, done.begin), true, upper, done.size(), target.size(),
+                    Threads(1));
+    SubtractProduct<T>(a.From(done.end, done.begin), upper, a.From(done.end, target.begin),
+                       n - done.end, done.size(), target.size(), false, Threads(1));
+  }
+
+  void ExchangeRows(Columns done, Columns target) const {
+    for (int64_t row = done.begin; row < done.end; ++row) {
+      T* const first = &a(row, target.begin);
+      if (pivots[row] != row)
+        std::swap_ranges(first, first + target.size(), &a(pivots[row], target.begin));
     }
-    gemm.Copy(columns.Transposed(), a.From(begin, begin), rows, end - begin);
   }
 
   Strided<T> a;
   int64_t n;
   int64_t* pivots;
   T* panel;
-  Threads threads;
 };
 
 }  // namespace
@@ -135,7 +169,10 @@ bool Factorize<T>::Cholesky(Strided<T> a, int64_t n, Threads threads) {
 
 template <typename T>
 void Factorize<T>::Lu(Strided<T> a, int64_t n, int64_t* pivots, T* panel, Threads threads) {
-  Elimination<T>{a, n, pivots, panel, threads}.Columns(0, n);
+  const Elimination<T> elimination = {a, n, pivots, panel};
+  if (n <= kDepth) return elimination.Eliminate({0, n});
+  // Narrow blocks share out better, and wide ones pass over a large matrix less often.
+  elimination.InBlocks(n < 768 ? kDepth / 2 : kDepth, threads);
 }
 
 template struct Factorize<float>;

@@ -76,7 +76,7 @@ CASES = [
     solve((2, 3), (3,)),
     solve((2, 1, 3), (3, 3, 2)),
     solve((171,), (171, 5), order=0),
-    *[solve((n,), (n, 70), order=0) for n in (15, 16, 17, 33, 129)],
+    *[solve((n,), (n, 70), order=0) for n in (15, 16, 17, 33, 65, 129)],
     solve((200, 3), (200, 3, 1), order=0),
     solve((3,), (3, 0)),
     Case(
@@ -99,5 +99,6 @@ CASES = [
         order=0,
     ),
     Case("Slogdet", lambda: [shuffled(512)], slogdet, large=True),
+    Case("Slogdet", lambda: [shuffled(801)], slogdet, large=True),
     Fails("Slogdet", [normal(3)], INVALID, "rank"),
 ]
