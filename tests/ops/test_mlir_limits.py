@@ -26,6 +26,13 @@ def test_a_sum_of_fifty_million_equal_terms_is_accurate_on_any_number_of_threads
     assert np.array_equal(total, sum_of_products(column, row, axes, threads=1))
 
 
+@pytest.mark.parametrize("shape", [(2051, 2053), (259, 16_411), (15_991, 263)])
+def test_large_column_sums_take_each_element_once(shape):
+    rng = np.random.default_rng(0)
+    x, row = (rng.integers(1, 9, size).astype("float32") for size in (shape, shape[1]))
+    assert np.array_equal(sum_of_products(x, row, [0]), (x * row).sum(0))
+
+
 def test_a_loop_has_more_positions_than_32_bits_count():
     column, row = np.arange(66_000, dtype="int32"), np.arange(66_001, dtype="int32")
     exact = int(column.sum(dtype="int64")) * int(row.sum(dtype="int64"))

@@ -16,6 +16,7 @@ constexpr int64_t kMostTasks = 128;
 constexpr int64_t kMostRowsInMemory = 128;
 // Column sums of this many elements stay in the first-level cache.
 constexpr int64_t kCachedColumns = 4096;
+constexpr int64_t kUncachedElements = 1 << 22;
 constexpr int64_t kShortestChunk = 128;
 // The most that a tile is unrolled to, which bounds the time to compile it.
 constexpr int64_t kMostTileCost = 1280;
@@ -89,11 +90,19 @@ int Tiling::ChooseTileLength(const Kernel& kernel, int64_t cost, int64_t row_cos
   const int64_t vectors = CeilDiv(segment, width);
   // A loop and its tail would be as much code as a tile of a few more vectors.
   tile_vectors = vectors < 2 * parts ? static_cast<int>(vectors) : parts;
+  const bool adds_columns = !multiplies && segments() == 1 && !row_is_one_tile() &&
+                            !kernel.Reductions(Along::kColumn).empty();
   // Many short columns are added up in tall tiles, and not row by row in memory.
-  if (!multiplies && segments() == 1 && !row_is_one_tile() && batch_rows <= 32 &&
-      rows >= 16 * batch_rows && !kernel.Reductions(Along::kColumn).empty()) {
+  if (adds_columns && batch_rows <= 32 && rows >= 16 * batch_rows) {
     tile_vectors = 1;
     return affordable(16);
+  }
+  // Memory delivers several rows at once faster than one, though it does not take them so.
+  if (adds_columns && kernel.domain.size >= kUncachedElements && batch_rows >= 256 &&
+      vectors > 16 && std::ranges::count(kernel.outputs, Output::kElements, &Output::kind) == 0 &&
+      affordable(8) >= 4) {
+    tile_vectors = 1;
+    return affordable(8);
   }
   if (multiplies || segments() > 1 || rows < 16 || vectors > 16 || 32 * row_cost < cost * vectors) {
     return row_is_one_tile() ? std::max(parts / tile_vectors, 1) : 1;
