@@ -1,4 +1,5 @@
-// The gradients of factorisations and solves. Each is made of further solves, so all orders exist.
+// The gradients of triangles, factorisations and solves. They are made of the same ops, so all
+// orders exist.
 
 #include "gradients/rule.h"
 #include "ops/math.h"
@@ -51,6 +52,13 @@ void SlogdetGradient(const Forward& f, const Exprs& output_grads, Exprs& input_g
   input_grads[0] = Chain(Call<"Solve">(MatrixTranspose(a), identity), g);
 }
 
+template <OpName kTriangle>
+Expr TriangleGradient(const Forward& f, const Expr& g) {
+  return Call<kTriangle>(g, f.attr(0));
+}
+
+const DefineGradient kTril("Tril", {{kReadsNothing, TriangleGradient<"Tril">}}, kAnyShape);
+const DefineGradient kTriu("Triu", {{kReadsNothing, TriangleGradient<"Triu">}}, kAnyShape);
 const DefineGradient kCholesky("Cholesky", {{Out(), CholeskyGradient}});
 const DefineJointGradient kTriangularSolve("TriangularSolve", {In(0) | Out(), SolveGradient<true>});
 const DefineJointGradient kSolve("Solve", {In(0) | Out(), SolveGradient<false>});

@@ -90,6 +90,12 @@ CASES = [
     moved("Tril", [normal(2, 3, 4)], lambda x: np.tril(x), EVERY_WIDTH),
     moved("Tril", [np.full((2, 2), np.nan)], [[0, 0], [np.nan, 0]], k=-1),
     moved("Triu", [normal(4, 3)], np.triu, k=-1),
+    *[
+        Case(op, [normal(2, 2, 70, 67)], triangle, {"k": k}, dtypes=["float32"], order=0, ulps=0)
+        for op, triangle in [("Tril", np.tril), ("Triu", np.triu)]
+        for k in (-40, 0, 40)
+    ],
+    Case("Tril", lambda: [normal(1001, 999)], np.tril, large=True, ulps=0),
     Fails("Triu", [normal(3)], BAD, "two axes"),
     moved("Meshgrid", [normal(2), normal(3), normal(4)], lambda *xs: tuple(np.meshgrid(*xs))),
     moved(
