@@ -46,7 +46,8 @@ HWY_INLINE VectorOf<T> AddGroups(const VectorOf<T> (&vectors)[kVectors]) {
 
 // Computes the rows from `first` on, kRows at a time, while at least `least` are left, and returns
 // the next row. A tile that overhangs the block repeats the last row, and does not store it.
-template <typename T, GemmMethod kMethod, int kRows, int kVectors, bool kRagged>
+template <typename T, GemmMethod kMethod, int kRows, int kVectors, bool kRagged,
+          bool kFetchesB = false>
 HWY_INLINE int64_t MultiplyTiles(const Block<T>& block, int64_t first, int64_t least) {
   const hn::ScalableTag<T> d;
   constexpr int kLanes = kLanesOf<T>;
@@ -105,6 +106,7 @@ HWY_INLINE int64_t MultiplyTiles(const Block<T>& block, int64_t first, int64_t l
       if constexpr (kPrefetches) {
         Prefetch<1>(next[reinterpret_cast<uintptr_t>(index) / sizeof(*index) % kAhead] + k);
       }
+      if constexpr (kFetchesB) Prefetch<1>(b + kAhead * kVectors * kLanes);
       VectorOf<T> right[kVectors];
       TL_UNROLLED for (int v = 0; v < kVectors; ++v) right[v] = load(b, v);
       TL_UNROLLED for (int i = 0; i < kRows; ++i) {
@@ -144,8 +146,15 @@ HWY_NOINLINE HWY_FLATTEN void MultiplyPanel(const Block<T>& block) {
   }
   // A pair of rows keeps the multipliers busy only if it is wide.
   constexpr int kLeastForTallTile = kVectors > 2 ? 5 : 3;
-  const int64_t next =
-      MultiplyTiles<T, kMethod, TileRows(kVectors), kVectors, kRagged>(block, 0, kLeastForTallTile);
+  constexpr int kRows = TileRows(kVectors);
+  int64_t next = 0;
+  // A packed panel that outgrows the first-level cache is fetched ahead, if a step takes one line.
+  if constexpr (kMethod == GemmMethod::kTiles && !kRagged && kVectors * sizeof(VectorOf<T>) == 64) {
+    if (block.depth > 384 && block.b_stride == kVectors * kLanesOf<T>) {
+      next = MultiplyTiles<T, kMethod, kRows, kVectors, kRagged, true>(block, 0, kLeastForTallTile);
+    }
+  }
+  next = MultiplyTiles<T, kMethod, kRows, kVectors, kRagged>(block, next, kLeastForTallTile);
   MultiplyTiles<T, kMethod, 2, kVectors, kRagged>(block, next, 1);
 }
 
