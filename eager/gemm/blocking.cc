@@ -97,10 +97,12 @@ void ChooseTileBlocks(const Layout& layout, const GemmHardware& hardware, GemmBl
   blocking.pack_b = !layout.b_is_row_major() || !(compact || read_once) ||
                     blocking.method == GemmMethod::kNarrowTiles;
 
-  // With a large power of two between them, the columns of A would evict each other.
-  const int64_t a_pitch = std::abs(layout.depth.a) * size;
+  // A transposed A gives each step a new cache line. Packing it pays if many panels read the copy,
+  // or if its columns would evict each other, as they do with a large power of two between them.
+  const int64_t a_pitch = std::abs(layout.depth.a) * size, a_span = blocking.split_depth * a_pitch;
+  const bool reused = layout.n >= 8 * width && layout.m >= kRowStep && a_span > 4 * kSmallBytes;
   blocking.pack_a = blocking.method == GemmMethod::kTiles && layout.row.a == 1 && layout.linear &&
-                    a_pitch % 1024 == 0 && blocking.split_depth * a_pitch > kPackedBytes;
+                    (reused || (a_pitch % 1024 == 0 && a_span > kPackedBytes));
 
   // B is read once at the speed of memory, and the processor follows only so many rows at a time.
   const bool streaming = !blocking.pack_b && b_pitch > 1024 && !compact;
@@ -108,7 +110,8 @@ void ChooseTileBlocks(const Layout& layout, const GemmHardware& hardware, GemmBl
   const int64_t depth = streaming ? 16 : blocking.pack_a ? 256 : kMaxBlockExtent;
   blocking.depth = EvenPart(blocking.split_depth, depth, 16);
   const int64_t panels = streaming ? 16 : kPackedBytes / (blocking.depth * width * size);
-  blocking.columns = EvenPart(layout.n, std::clamp<int64_t>(panels, 1, 16) * width, width);
+  blocking.columns = EvenPart(
+      layout.n, std::clamp<int64_t>(panels, 1, 16) * width * (blocking.pack_a ? 2 : 1), width);
 }
 
 }  // namespace
@@ -162,7 +165,7 @@ GemmBlocking ChooseBlocking(GemmProblem& problem, const GemmHardware& hardware) 
         std::max(kTaskCost / row_cost, std::min(cost / kAmpleTasks / row_cost, cached_rows));
     rows = RoundUp(static_cast<int64_t>(std::clamp<double>(wanted, 1, rows)), kRowStep);
   }
-  if (blocking.pack_a) rows = 4 * kRowStep;
+  if (blocking.pack_a) rows = 2 * kRowStep;
   blocking.rows = std::min(rows, layout.m);
   blocking.row_blocks = CeilDiv(layout.m, blocking.rows);
   blocking.is_one_call = layout.linear && !blocking.staged && !blocking.pack_a &&

@@ -173,26 +173,49 @@ class Gemm<T>::Execution {
       return kernels_.Multiply(GemmMethod::kDots, block);
     }
 
-    if (blocking_.pack_a) {
-      T* const packed = reinterpret_cast<T*>(WorkerMemory(worker) + gemm_.packed_b_bytes_);
-      kernels_.pack(block.a, block.a_depth.stride, 1, depth.size, block.rows, packed, block.rows);
-      block.a = packed;
-      block.a_depth = {block.rows};
-    }
+    int64_t a_rows[kMaxGemmTaskRows];
+    if (blocking_.pack_a) UsePackedRows(block, a_rows, worker);
     const T* const b = block.b;
-    const bool stale =
-        blocking_.pack_b && !PackedFrom(worker).Replace(b, depth.size, whole.columns);
+    // The columns before this one are packed already.
+    int64_t packed = whole.columns;
+    if (blocking_.pack_b && !PackedFrom(worker).Replace(b, depth.size, whole.columns)) {
+      packed = PackWholePanels(block, worker);
+    }
     for (int64_t j = 0; j < whole.columns; j += kernels_.panel_width) {
       block.columns = std::min(kernels_.panel_width, whole.columns - j);
       block.b = b + j * problem_.columns.b;
       block.c = whole.c + j;
-      if (blocking_.pack_b) UsePackedPanel(block, j, stale, worker);
+      if (blocking_.pack_b) UsePackedPanel(block, j, j >= packed, worker);
       kernels_.Multiply(blocking_.method, block);
     }
   }
 
+  // Packs a transposed A in strips one cache line wide, and lists its rows in `table`.
+  void UsePackedRows(Block<T>& block, int64_t* table, int worker) const {
+    constexpr int64_t kWidth = kLine / sizeof(T);
+    T* const packed = reinterpret_cast<T*>(WorkerMemory(worker) + gemm_.packed_b_bytes_);
+    const int64_t stride = block.a_depth.stride, whole = block.rows / kWidth * kWidth;
+    kernels_.pack_strips(block.a, stride, block.depth, whole / kWidth, kWidth, packed);
+    if (whole < block.rows) {
+      kernels_.pack(block.a + whole, stride, 1, block.depth, block.rows - whole,
+                    packed + whole * block.depth, kWidth);
+    }
+    for (int64_t i = 0; i < block.rows; ++i) table[i] = (i - i % kWidth) * block.depth + i % kWidth;
+    block.a = packed;
+    block.a_rows = {1, table};
+    block.a_depth = {kWidth};
+  }
+
+  // Packs several panels in one pass along the rows of B, and returns how many columns that was.
+  int64_t PackWholePanels(const Block<T>& block, int worker) const {
+    const int64_t width = kernels_.panel_width, panels = block.columns / width;
+    if (problem_.columns.b != 1 || panels < 2) return 0;
+    kernels_.pack_strips(block.b, block.b_stride, block.depth, panels, width, PackedB(worker));
+    return panels * width;
+  }
+
   void UsePackedPanel(Block<T>& block, int64_t column, bool stale, int worker) const {
-    T* const panel = reinterpret_cast<T*>(WorkerMemory(worker) + kLine) + column * block.depth;
+    T* const panel = PackedB(worker) + column * block.depth;
     const int64_t from_row = problem_.depth.fastest().b, from_column = problem_.columns.b;
     const T* const from = std::exchange(block.b, panel);
     const bool narrow = blocking_.method == GemmMethod::kNarrowTiles;
@@ -238,6 +261,8 @@ class Gemm<T>::Execution {
     return scratch_ + gemm_.staging_bytes_ + worker * gemm_.worker_bytes_;
   }
 
+  T* PackedB(int worker) const { return reinterpret_cast<T*>(WorkerMemory(worker) + kLine); }
+
   struct Source {
     const T* start = nullptr;
     int64_t depth = 0, columns = 0;
@@ -279,7 +304,7 @@ Gemm<T>::Gemm(const GemmProblem& problem, Threads threads)
     packed_b_bytes_ = kLine + blocking_.depth * WholeLines(blocking_.columns * sizeof(T));
   }
   worker_bytes_ = packed_b_bytes_;
-  if (blocking_.pack_a) worker_bytes_ += WholeLines(blocking_.depth * blocking_.rows * sizeof(T));
+  if (blocking_.pack_a) worker_bytes_ += blocking_.depth * WholeLines(blocking_.rows * sizeof(T));
 }
 
 template <typename T>

@@ -10,6 +10,7 @@
 #include <hwy/highway.h>
 
 #include "eager/gemm/first_lanes-inl.h"
+#include "eager/gemm/packing-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tapeline::HWY_NAMESPACE {
@@ -18,10 +19,6 @@ namespace {
 // A tile's sums take three quarters of the registers: 24 of 32, or 12 of 16.
 constexpr int kMaxVectors = HWY_TARGET == HWY_AVX3 || HWY_ARCH_ARM_A64 ? 4 : 2;
 constexpr int TileRows(int vectors) { return vectors == kMaxVectors ? 6 : 8; }
-
-// A narrow tile's group fills 128 bits, which every instruction set can broadcast from memory.
-template <typename T>
-constexpr int kGroup = std::min<int>(16 / sizeof(T), kLanesOf<T>);
 
 template <typename T, GemmMethod kMethod>
 constexpr int kMostVectors =
@@ -44,10 +41,15 @@ HWY_INLINE VectorOf<T> AddGroups(const VectorOf<T> (&vectors)[kVectors]) {
   return sums[0];
 }
 
+// What a tile's loop knows of A's way down the depth. On AVX2 a step has only twelve multiply-adds,
+// and each further instruction slows a core that another thread shares. So there each layout has a
+// loop of its own, which is unrolled and takes only whole tiles.
+enum class Walk { kAny, kContiguous, kStrided, kTable };
+
 // Computes the rows from `first` on, kRows at a time, while at least `least` are left, and returns
 // the next row. A tile that overhangs the block repeats the last row, and does not store it.
 template <typename T, GemmMethod kMethod, int kRows, int kVectors, bool kRagged,
-          bool kFetchesB = false>
+          Walk kWalk = Walk::kAny, bool kDenseB = false>
 HWY_INLINE int64_t MultiplyTiles(const Block<T>& block, int64_t first, int64_t least) {
   const hn::ScalableTag<T> d;
   constexpr int kLanes = kLanesOf<T>;
@@ -75,7 +77,7 @@ HWY_INLINE int64_t MultiplyTiles(const Block<T>& block, int64_t first, int64_t l
   };
 
   for (; block.rows - first >= least; first += kRows) {
-    const int64_t rows = block.rows - first;
+    const int64_t rows = kWalk == Walk::kAny ? block.rows - first : kRows;
     const T* a[kRows];
     VectorOf<T> sums[kRows][kVectors];
     TL_UNROLLED for (int i = 0; i < kRows; ++i) {
@@ -92,21 +94,17 @@ HWY_INLINE int64_t MultiplyTiles(const Block<T>& block, int64_t first, int64_t l
       }
     }
 
-    if (kPrefetches && block.c_is_cold) {
-      for (int64_t i = first == 0 ? 0 : kRows; i < std::min<int64_t>(2 * kRows, rows); ++i) {
-        Prefetch<kVectors * sizeof(VectorOf<T>)>(block.c + block.c_rows[first + i]);
+    if ((kPrefetches || kWalk != Walk::kAny) && block.c_is_cold) {
+      const int64_t end = std::min<int64_t>(2 * kRows, block.rows - first);
+      for (int64_t i = first == 0 ? 0 : kRows; i < end; ++i) {
+        const T* const row = block.c + block.c_rows[first + i];
+        Prefetch<kVectors * sizeof(VectorOf<T>)>(row);
+        Prefetch<1>(row + kVectors * kLanes - 1);
       }
     }
 
     const T* b = block.b;
-    const int64_t* index = block.a_depth.index;
-    const int64_t* const end = index + block.depth;
-    do {
-      const int64_t k = *index * block.a_depth.stride;
-      if constexpr (kPrefetches) {
-        Prefetch<1>(next[reinterpret_cast<uintptr_t>(index) / sizeof(*index) % kAhead] + k);
-      }
-      if constexpr (kFetchesB) Prefetch<1>(b + kAhead * kVectors * kLanes);
+    const auto step = [&](int64_t k, int64_t b_stride) HWY_ATTR {
       VectorOf<T> right[kVectors];
       TL_UNROLLED for (int v = 0; v < kVectors; ++v) right[v] = load(b, v);
       TL_UNROLLED for (int i = 0; i < kRows; ++i) {
@@ -115,9 +113,30 @@ HWY_INLINE int64_t MultiplyTiles(const Block<T>& block, int64_t first, int64_t l
           sums[i][v] = hn::MulAdd(left, right[v], sums[i][v]);
         }
       }
-      b += block.b_stride;
-      index += kStep;
-    } while (index != end);
+      b += b_stride;
+    };
+    const int64_t* index = block.a_depth.index;
+    if constexpr (kWalk == Walk::kAny) {
+      const int64_t* const end = index + block.depth;
+      do {
+        const int64_t k = *index * block.a_depth.stride;
+        if constexpr (kPrefetches) {
+          Prefetch<1>(next[reinterpret_cast<uintptr_t>(index) / sizeof(*index) % kAhead] + k);
+        }
+        step(k, block.b_stride);
+        index += kStep;
+      } while (index != end);
+    } else {
+      // This hides what the rows have in common, so that the compiler gives each one a register.
+      TL_UNROLLED for (int i = 0; i < kRows; ++i) asm("" : "+r"(a[i]));
+      const int64_t a_stride = kWalk == Walk::kStrided ? block.a_depth.stride : 1;
+      const int64_t b_stride = kDenseB ? kVectors * kLanes : block.b_stride;
+      int64_t k = 0;
+#pragma GCC unroll 8
+      do {
+        step(kWalk == Walk::kTable ? index[k] : k * a_stride, b_stride);
+      } while (++k != block.depth);
+    }
 
     const Offsets c_rows = block.c_rows;
     T* const c = block.c;
@@ -135,6 +154,27 @@ HWY_INLINE int64_t MultiplyTiles(const Block<T>& block, int64_t first, int64_t l
   return first;
 }
 
+template <typename T, Walk kWalk, bool kDenseB>
+HWY_NOINLINE HWY_FLATTEN int64_t WalkWholeTiles(const Block<T>& block) {
+  // Two rows alone would wait for their sums, so the last eight are two tiles of four.
+  const int64_t least = block.rows % 6 == 2 ? 9 : 6;
+  const int64_t next =
+      MultiplyTiles<T, GemmMethod::kTiles, 6, 2, false, kWalk, kDenseB>(block, 0, least);
+  return MultiplyTiles<T, GemmMethod::kTiles, 4, 2, false, kWalk, kDenseB>(
+      block, next, block.rows - next == 5 ? 6 : 4);
+}
+
+// Computes the whole tiles of a panel two vectors wide, and returns the next row.
+template <typename T, bool kDenseB>
+int64_t MultiplyWholeTiles(const Block<T>& block) {
+  const bool unit = block.a_depth.stride == 1;
+  if (block.a_depth.index != kConsecutive.data()) {
+    return unit ? WalkWholeTiles<T, Walk::kTable, kDenseB>(block) : 0;
+  }
+  return unit ? WalkWholeTiles<T, Walk::kContiguous, kDenseB>(block)
+              : WalkWholeTiles<T, Walk::kStrided, kDenseB>(block);
+}
+
 template <typename T, GemmMethod kMethod, int kVectors, bool kRagged>
 HWY_NOINLINE HWY_FLATTEN void MultiplyPanel(const Block<T>& block) {
   // The taps of a 3x3 filter on one channel: alone, the ninth would take as long as the others.
@@ -148,11 +188,10 @@ HWY_NOINLINE HWY_FLATTEN void MultiplyPanel(const Block<T>& block) {
   constexpr int kLeastForTallTile = kVectors > 2 ? 5 : 3;
   constexpr int kRows = TileRows(kVectors);
   int64_t next = 0;
-  // A packed panel that outgrows the first-level cache is fetched ahead, if a step takes one line.
-  if constexpr (kMethod == GemmMethod::kTiles && !kRagged && kVectors * sizeof(VectorOf<T>) == 64) {
-    if (block.depth > 384 && block.b_stride == kVectors * kLanesOf<T>) {
-      next = MultiplyTiles<T, kMethod, kRows, kVectors, kRagged, true>(block, 0, kLeastForTallTile);
-    }
+  if constexpr (HWY_TARGET == HWY_AVX2 && kMethod == GemmMethod::kTiles &&
+                kVectors == kMaxVectors && !kRagged) {
+    next = block.b_stride == kVectors * kLanesOf<T> ? MultiplyWholeTiles<T, true>(block)
+                                                    : MultiplyWholeTiles<T, false>(block);
   }
   next = MultiplyTiles<T, kMethod, kRows, kVectors, kRagged>(block, next, kLeastForTallTile);
   MultiplyTiles<T, kMethod, 2, kVectors, kRagged>(block, next, 1);
@@ -217,94 +256,13 @@ void Dots(const Block<T>& block) {
   }
 }
 
-// Rewrites a matrix of kRows vectors column after column. Separating even lanes from odd ones
-// rotates the bits of an element's index by one place, so log2(lanes) rounds put the column's
-// first.
-template <typename T, int kRows>
-HWY_INLINE void Transpose([[maybe_unused]] VectorOf<T> (&rows)[kRows]) {
-#if HWY_TARGET != HWY_SCALAR
-  const hn::ScalableTag<T> d;
-  TL_UNROLLED for (int round = 1; round <= static_cast<int>(hwy::CeilLog2(kLanesOf<T>)); ++round) {
-    VectorOf<T> next[kRows];
-    TL_UNROLLED for (int i = 0; i < kRows / 2; ++i) {
-      next[i] = hn::ConcatEven(d, rows[2 * i + 1], rows[2 * i]);
-      next[kRows / 2 + i] = hn::ConcatOdd(d, rows[2 * i + 1], rows[2 * i]);
-    }
-    TL_UNROLLED for (int i = 0; i < kRows; ++i) rows[i] = next[i];
-  }
-#endif
-}
-
-template <typename T>
-void PackTransposed(const T* from, int64_t column_stride, int64_t rows, int64_t columns, T* to,
-                    int64_t to_stride) {
-  constexpr int kLanes = kLanesOf<T>;
-  for (int64_t j = 0; j < columns; j += kLanes) {
-    const FirstLanes<T> across(columns - j);
-    for (int64_t i = 0; i < rows; i += kLanes) {
-      const FirstLanes<T> down(rows - i);
-      VectorOf<T> square[kLanes];
-      TL_UNROLLED for (int v = 0; v < kLanes; ++v) {
-        square[v] = down.Load(from + std::min(j + v, columns - 1) * column_stride + i);
-      }
-      Transpose<T>(square);
-      TL_UNROLLED for (int v = 0; v < kLanes; ++v) {
-        if (i + v < rows) across.Store(square[v], to + (i + v) * to_stride + j);
-      }
-    }
-  }
-}
-
-template <typename T>
-void Pack(const T* from, int64_t row_stride, int64_t column_stride, int64_t rows, int64_t columns,
-          T* to, int64_t to_stride) {
-  const hn::ScalableTag<T> d;
-  if (column_stride == 1 || columns == 1) {
-    const int64_t whole = columns / kLanesOf<T> * kLanesOf<T>;
-    const FirstLanes<T> tail(columns - whole);
-    for (int64_t i = 0; i < rows; ++i, from += row_stride, to += to_stride) {
-      for (int64_t j = 0; j < whole; j += kLanesOf<T>) {
-        Prefetch<1>(from + 16 * row_stride + j);
-        hn::StoreU(hn::LoadU(d, from + j), d, to + j);
-      }
-      if (whole == columns) continue;
-      Prefetch<1>(from + 16 * row_stride + whole);
-      tail.Store(tail.Load(from + whole), to + whole);
-    }
-  } else if (row_stride == 1 && rows * columns > 4 * kLanesOf<T>) {
-    PackTransposed(from, column_stride, rows, columns, to, to_stride);
-  } else {
-    for (int64_t i = 0; i < rows; ++i, from += row_stride, to += to_stride) {
-      for (int64_t j = 0; j < columns; ++j) to[j] = from[j * column_stride];
-    }
-  }
-}
-
-template <typename T>
-void PackGroups(const T* from, int64_t row_stride, int64_t column_stride, int64_t rows,
-                int64_t columns, T* to) {
-  const FirstLanes<T> across(columns);
-  for (int64_t i = 0; i < rows; i += kGroup<T>, to += kGroup<T> * kLanesOf<T>) {
-    if (column_stride != 1) {
-      Pack(from + i * row_stride, column_stride, row_stride, columns, kGroup<T>, to, kGroup<T>);
-      continue;
-    }
-    VectorOf<T> group[kGroup<T>];
-    TL_UNROLLED for (int v = 0; v < kGroup<T>; ++v) group[v] =
-        across.Load(from + (i + v) * row_stride);
-    Transpose<T>(group);
-    TL_UNROLLED for (int v = 0; v < kGroup<T>; ++v) {
-      hn::StoreU(group[v], hn::ScalableTag<T>(), to + v * kLanesOf<T>);
-    }
-  }
-}
-
 template <typename T>
 constexpr Microkernels<T> kMicrokernels = {
     {sizeof(T), kLanesOf<T>, kMaxVectors * kLanesOf<T>, kGroup<T>,
      kMostVectors<T, GemmMethod::kNarrowTiles> * kLanesOf<T> / kGroup<T>},
     {Multiply<T, GemmMethod::kTiles>, Multiply<T, GemmMethod::kNarrowTiles>, Dots<T>},
     Pack<T>,
+    PackStrips<T>,
     PackGroups<T>};
 
 const Microkernels<float>* FloatMicrokernels() { return &kMicrokernels<float>; }

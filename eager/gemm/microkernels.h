@@ -73,6 +73,11 @@ struct Microkernels : GemmHardware {
   void (*pack)(const T* from, int64_t row_stride, int64_t column_stride, int64_t rows,
                int64_t columns, T* to, int64_t to_stride);
 
+  // Cuts the first `strips * width` columns of a matrix with contiguous rows into dense matrices of
+  // `width` columns, one after another. The width is a multiple of `lanes`.
+  void (*pack_strips)(const T* from, int64_t row_stride, int64_t rows, int64_t strips,
+                      int64_t width, T* to);
+
   // Lays out the B of narrow tiles, with a stride of `group * lanes`.
   void (*pack_groups)(const T* from, int64_t row_stride, int64_t column_stride, int64_t rows,
                       int64_t columns, T* to);

@@ -122,6 +122,22 @@ TEST_P(GemmTest, ShapesOfSeveralBlocksAreExact) {
   }
 }
 
+TEST_P(GemmTest, EveryRemainderOfRowsIsExact) {
+  for (int64_t m = 1; m <= 26; ++m) {
+    for (int layouts = 0; layouts < 4; ++layouts) {
+      ExpectExact<float>(1, m, 19, 32, layouts % 2, layouts / 2);
+      ExpectExact<double>(1, m, 19, 32, layouts % 2, layouts / 2);
+    }
+  }
+}
+
+TEST_P(GemmTest, TransposedLeftOperandOfAWideProductIsExact) {
+  for (const int64_t m : {67, 96}) {
+    ExpectExact<float>(1, m, 301, 531, 1, 0);
+    ExpectExact<double>(1, m, 301, 531, 1, 1);
+  }
+}
+
 TEST_P(GemmTest, DeepProductWithALargeOutputIsExact) {
   ExpectExact<float>(1, 258, 1030, 257, 0, 0);
 }
