@@ -22,6 +22,14 @@ class Context : public Object {
   // `out` may be partly set.
   virtual absl::Status Execute(const Op& op, TensorRef* out) = 0;
 
+  // A short way to call `function`, for a caller that knows the arguments to have its parameters'
+  // types. Gives false, with nothing done, if the call has to be sent as an op. If one of the
+  // function's ops fails, nothing has changed and the status is ABORTED.
+  virtual absl::StatusOr<bool> TryDirectCall(const Function&, TensorSpan /*arguments*/,
+                                             TensorRef* /*out*/) {
+    return false;
+  }
+
   Kind kind() const { return kind_; }
 
   // The context that this one forwards to, or null.

@@ -6,6 +6,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "eager/eager_context.h"
+#include "eager/plan/compiled.h"
 #include "eager/plan/plan_cache.h"
 #include "eager/turns.h"
 #include "ops/expansion.h"
@@ -125,6 +126,10 @@ Turns* TurnsOf(const Function& function) {
   return is_static || function.is_external() ? nullptr : &function.cache<Turns>(Function::kTurns);
 }
 
+absl::Status RolledBack() {
+  return absl::AbortedError("the compiled call was not made, or was rolled back");
+}
+
 absl::Status CallEagerly(EagerContext& context, const Op& op, TensorRef* out) {
   const Function& function = op.attr(0).as_function();
   TL_RETURN_IF_ERROR(function.CheckInputs(op.inputs));
@@ -139,12 +144,24 @@ absl::Status CallEagerly(EagerContext& context, const Op& op, TensorRef* out) {
                                                : TryCompiledCall(context.frame(op.profile), function, op.inputs, out));
     if (has_run) return absl::OkStatus();
   }
-  if (op.attr(1).as_bool())
-    return absl::AbortedError("the compiled call was not made, or was rolled back");
+  if (op.attr(1).as_bool()) return RolledBack();
   return Expand(*Profiler::For(context, op), op, out);
 }
 
 const DefineEagerHandler kCall("Call", CallEagerly);
 
 }  // namespace
+
+absl::StatusOr<bool> EagerContext::TryDirectCall(const Function& function, TensorSpan arguments,
+                                                 TensorRef* out) {
+  const Compiled* const compiled = OrdinaryPlan(function);
+  if (!compiled || !function.captures().empty()) return false;
+  for (const Tensor* argument : arguments) {
+    if (!argument->is_dense() || !argument->view().contiguous) return false;
+  }
+  absl::Status status = compiled->CallAsLaidOut(frame(nullptr), arguments, out);
+  if (status.ok()) return true;
+  return IsOpFailure(status) ? RolledBack() : status;
+}
+
 }  // namespace tapeline

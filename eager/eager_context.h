@@ -23,6 +23,8 @@ class EagerContext final : public KernelContext {
   static EagerContext& Default();
 
   absl::Status Execute(const Op& op, TensorRef* out) override;
+  absl::StatusOr<bool> TryDirectCall(const Function& function, TensorSpan arguments,
+                                     TensorRef* out) override;
 
   Threads threads() const { return threads_; }
   Budget* budget() const { return budget_.get(); }

@@ -71,6 +71,9 @@ void CachedCall::Capture(Tensor& tensor, const char* name) {
 }
 
 absl::Status CachedCall::CallTrace(const Trace& trace, TensorRef* out) {
+  TL_ASSIGN_OR_RETURN(const bool has_run,
+                      context_->TryDirectCall(*trace.function, key_.tensors(), out));
+  if (has_run) return absl::OkStatus();
   return CallFunction(*context_, *trace.function, key_.tensors(), out, OnFailure::kRollBack);
 }
 

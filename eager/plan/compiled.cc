@@ -136,20 +136,28 @@ absl::StatusOr<Ref<const Compiled>> Compiled::Make(const Function& function,
 }
 
 absl::Status Compiled::Call(const Frame& frame, TensorSpan operands, TensorRef* out) const {
+  const auto needs_copy = [&](size_t i) {
+    return !operands[i]->view().contiguous && operands[i]->is_dense() && !is_packed_[i] &&
+           plan_.reads_input(i);
+  };
+  size_t i = 0;
+  while (i < operands.size() && !needs_copy(i)) ++i;
+  if (i == operands.size()) return CallAsLaidOut(frame, operands, out);
+  TensorRefs copies = ShareAll(operands);
+  for (; i < operands.size(); ++i) {
+    if (!needs_copy(i)) continue;
+    TL_ASSIGN_OR_RETURN(copies[i], Contiguous(frame.context, *operands[i]));
+  }
+  return CallAsLaidOut(frame, Borrow(copies), out);
+}
+
+absl::Status Compiled::CallAsLaidOut(const Frame& frame, TensorSpan operands,
+                                     TensorRef* out) const {
   EagerContext& context = frame.context;
   Scratch workspace;
   TL_RETURN_IF_ERROR(workspace.Reserve(plan_.workspace_bytes(), context.budget()));
   void** buffer = Plan::Buffers(workspace.data());
-  TensorRefs copies;
-  for (size_t i = 0; i < operands.size(); ++i) {
-    const Tensor* operand = operands[i];
-    if (!operand->view().contiguous && operand->is_dense() && !is_packed_[i] &&
-        plan_.reads_input(i)) {
-      TL_ASSIGN_OR_RETURN(copies.emplace_back(), Contiguous(context, *operands[i]));
-      operand = copies.back().get();
-    }
-    *buffer++ = operand->view().data;
-  }
+  for (const Tensor* operand : operands) *buffer++ = operand->view().data;
   for (const TensorRef& output : outputs_) {
     *out = Dense::TryNew(output->dtype(), output->dims(), output->size(), context.budget());
     if (!*out) return OutOfMemory(output->view().bytes(), context.budget());
@@ -160,9 +168,14 @@ absl::Status Compiled::Call(const Frame& frame, TensorSpan operands, TensorRef* 
     for (const TensorRef& output : outputs_) bytes += output->view().bytes();
     frame.profile->AddBytes(static_cast<int64_t>(bytes));
   }
-  if (!has_variables_) return plan_.Run(workspace.data(), frame);
+  return has_variables_ ? RunOnVariables(frame, operands, workspace.data())
+                        : plan_.Run(workspace.data(), frame);
+}
+
+[[gnu::noinline]] absl::Status Compiled::RunOnVariables(const Frame& frame, TensorSpan operands,
+                                                        char* workspace) const {
   absl::InlinedVector<TensorRef, 32> held(operands.size());
-  return Run(frame, operands, workspace.data(), held.data());
+  return Run(frame, operands, workspace, held.data());
 }
 
 absl::Status Compiled::Run(const Frame& frame, TensorSpan operands, char* workspace,

@@ -42,12 +42,17 @@ class Compiled final : public Object {
   // variable has changed.
   absl::Status Call(const Frame& frame, TensorSpan operands, TensorRef* out) const;
 
+  // The same, for operands that need no copying.
+  absl::Status CallAsLaidOut(const Frame& frame, TensorSpan operands, TensorRef* out) const;
+
   // The same, once the caller has put the addresses of the tensor inputs and of the outputs in the
   // workspace. Only the variables among `operands` are looked at. `held` has a null entry for each
   // operand, and is left so.
   absl::Status Run(const Frame& frame, TensorSpan operands, char* workspace, TensorRef* held) const;
 
  private:
+  absl::Status RunOnVariables(const Frame& frame, TensorSpan operands, char* workspace) const;
+
   Plan plan_;
   TensorRefs outputs_;
   std::vector<char> is_packed_;

@@ -189,6 +189,10 @@ bool HasRanges(const Function& function) {
 
 }  // namespace
 
+const Compiled* OrdinaryPlan(const Function& function) {
+  return function.cache<PlanCache>(Function::kPlans).ordinary();
+}
+
 absl::StatusOr<bool> TryCompiledCall(const Frame& frame, const Function& function,
                                      TensorSpan operands, TensorRef* out) {
   auto& cache = function.cache<PlanCache>(Function::kPlans);
