@@ -4,8 +4,9 @@ Each op of op_table.py is run small and large, with its first input contiguous a
 forward and forward-and-backward. A ratio is the faster peer's time over ours. Each library runs in
 a process of its own; PyTorch is looked for where yardstick/peers.sh installs it.
 
-A shared machine has busy spells, so each library's best try counts. Close races are run again, by
-all the libraries alike.
+A shared machine changes its pace within seconds, so the libraries take turns at each race, and the
+median of a race's ratios counts. Close races get more rounds. A library that waits for its turn is
+suspended, since its threads might spin.
 """
 
 import argparse
@@ -14,12 +15,14 @@ import json
 import math
 import os
 import re
+import signal
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -35,13 +38,15 @@ PYTHONS = {
     "numpy": Path(sys.executable),
     "torch": PEERS / "torch/bin/python",
 }
+OURS = ("tapeline", "c")
 DTYPES = ["float32", "float64"]
 SIZES = {"small": 8, "large": 1024}
 SECONDS_PER_TRY = 0.004
 GOAL = 0.9
-CLOSE = 1.1
+CLOSE = 1.25
 
 Times = dict[str, float]
+Rounds = dict[str, list[Times]]  # for each label and each round, the times by library
 Timer = Callable[[], float]
 
 
@@ -151,33 +156,70 @@ def timers_of(library: Library, race: str) -> Iterator[tuple[str, Timer]]:
         yield f"{race}, {which}", timer
 
 
-def measure(name: str, races: list[str]) -> Times:
+def serve(name: str) -> None:
+    """Answers each race on the standard input with its times."""
     library = FromC() if name == "c" else Library(name)
-    return {label: timer() for race in races for label, timer in timers_of(library, race)}
+    while race := sys.stdin.readline().strip():
+        print(json.dumps({label: timer() for label, timer in timers_of(library, race)}), flush=True)
 
 
-def in_own_process(name: str, races: list[str]) -> Times:
-    command = [str(PYTHONS[name]), "-W", "ignore", __file__, "--measure", name]
-    return dict(json.loads(subprocess.check_output(command, input=json.dumps(races), text=True)))
+class Runner:
+    """A library in a process of its own, which runs only while it is asked."""
+
+    def __init__(self, name: str) -> None:
+        self.process = subprocess.Popen(
+            [str(PYTHONS[name]), "-W", "ignore", __file__, "--serve", name],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+            process_group=0,
+        )
+
+    def run(self, race: str) -> Times:
+        assert self.process.stdout
+        os.killpg(self.process.pid, signal.SIGCONT)
+        print(race, file=self.process.stdin, flush=True)
+        answer = self.process.stdout.readline()
+        os.killpg(self.process.pid, signal.SIGSTOP)
+        return dict(json.loads(answer))
+
+    def close(self) -> None:
+        os.killpg(self.process.pid, signal.SIGCONT)
+        self.process.communicate()
 
 
-def ratios_of(times: dict[str, Times]) -> dict[str, tuple[float, float]]:
+def run_round(names: list[str], races: list[str], rounds: Rounds) -> None:
+    with ExitStack() as stack:
+        runners = {name: stack.enter_context(closing(Runner(name))) for name in names}
+        for race in races:
+            times = {name: runner.run(race) for name, runner in runners.items()}
+            for label in times["tapeline"]:
+                known = {name: own[label] for name, own in times.items() if label in own}
+                if known.keys() - OURS:
+                    rounds.setdefault(label, []).append(known)
+
+
+def ratio_of(times: Times, ours: str) -> float:
+    return min(times[peer] for peer in times.keys() - OURS) / times[ours]
+
+
+def ratios_of(rounds: Rounds) -> dict[str, list[float]]:
     """From Python and from C, the worst first."""
-    python, c, *peers = times.values()
     ratios = {
-        label: (min(known) / python[label], min(known) / c[label])
-        for label in python
-        if (known := [peer[label] for peer in peers if label in peer])
+        label: [statistics.median_low(ratio_of(times, ours) for times in tries) for ours in OURS]
+        for label, tries in rounds.items()
     }
     return dict(sorted(ratios.items(), key=lambda item: min(item[1])))
 
 
-def report(times: dict[str, Times]) -> None:
-    ratios = ratios_of(times)
+def report(rounds: Rounds) -> None:
+    ratios = ratios_of(rounds)
     print(f"{'Python':>7}{'C':>7}{'Python':>11}{'C':>11}{'NumPy':>11}{'PyTorch':>11}  (µs)")
     for label, pair in ratios.items():
         cells = [f"{ratio:6.2f}x" for ratio in pair]
-        cells += [f"{t[label]:11,.2f}" if label in t else " " * 11 for t in times.values()]
+        for name in PYTHONS:
+            taken = [times[name] for times in rounds[label] if name in times]
+            cells.append(f"{statistics.median(taken):11,.2f}" if taken else " " * 11)
         print(f"{''.join(cells)}  {label}")
     for language, own in zip(("Python", "C"), zip(*ratios.values(), strict=True), strict=True):
         print(
@@ -189,25 +231,25 @@ def report(times: dict[str, Times]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pattern", nargs="?", default="", help="such as 'sum.*float32, large'")
-    parser.add_argument("--rounds", type=int, default=8, help="the tries that a close race gets")
-    parser.add_argument("--measure", help=argparse.SUPPRESS)
+    parser.add_argument("--rounds", type=int, default=9, help="the tries that a close race gets")
+    parser.add_argument("--serve", help=argparse.SUPPRESS)
     options = parser.parse_args()
-    if options.measure:
-        json.dump(measure(options.measure, json.load(sys.stdin)), sys.stdout)
-        return
-    times: dict[str, Times] = {name: {} for name in PYTHONS if PYTHONS[name].exists()}
-    if "torch" not in times:
+    if options.serve:
+        return serve(options.serve)
+    names = [name for name in PYTHONS if PYTHONS[name].exists()]
+    if "torch" not in names:
         print("There is no PyTorch; benchmarks/yardstick/peers.sh installs it.")
     every = itertools.product([row.name for row in ROWS], DTYPES, SIZES, ("contiguous", "strided"))
     races = [race for race in map(", ".join, every) if re.search(options.pattern, race)]
+    rounds: Rounds = {}
     for done in range(options.rounds):
         print(f"Timing {len(races)} cases.", file=sys.stderr)
-        for name, best in times.items():
-            for label, time_taken in in_own_process(name, races).items():
-                best[label] = min(time_taken, best.get(label, math.inf))
-        close = {x.rpartition(", ")[0] for x, pair in ratios_of(times).items() if min(pair) < CLOSE}
+        run_round(names, races, rounds)
+        close = {
+            x.rpartition(", ")[0] for x, pair in ratios_of(rounds).items() if min(pair) < CLOSE
+        }
         races = [race for race in races if done == 0 or race in close]
-    report(times)
+    report(rounds)
 
 
 if __name__ == "__main__":

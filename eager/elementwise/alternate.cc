@@ -1,5 +1,8 @@
 // Every other element of a long row, in the processor's widest vectors.
+#include <cstring>
+
 #include "eager/elementwise/box.h"
+#include "eager/gemm/prefetch.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "eager/elementwise/alternate.cc"
@@ -12,27 +15,33 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// The last element is left to the caller, since the gap after it may not be readable.
 template <typename T>
-int64_t CopyVectors([[maybe_unused]] const T* from, [[maybe_unused]] T* to,
-                    [[maybe_unused]] int64_t count) {
+void CopyAlternates(const void* source, int64_t /*step*/, void* target, int64_t count) {
+  const T* const from = static_cast<const T*>(source);
+  T* const to = static_cast<T*>(target);
   int64_t i = 0;
 #if HWY_TARGET != HWY_SCALAR
   const hn::ScalableTag<T> d;
   constexpr int64_t kLanes = hn::MaxLanes(d);
   for (; i + kLanes < count; i += kLanes) {
     const T* const pair = from + 2 * i;
+    Prefetch<2 * kLanes * sizeof(T)>(pair + 2048 / sizeof(T));
     hn::StoreU(hn::ConcatEven(d, hn::LoadU(d, pair + kLanes), hn::LoadU(d, pair)), d, to + i);
   }
+  // The gap after the last element may not be readable, so the last vector starts one gap early.
+  if (count > kLanes) {
+    const T* const pair = from + 2 * (count - kLanes) - 1;
+    Prefetch<2 * kLanes * sizeof(T)>(pair + 1 + 2048 / sizeof(T));
+    hn::StoreU(hn::ConcatOdd(d, hn::LoadU(d, pair + kLanes), hn::LoadU(d, pair)), d,
+               to + count - kLanes);
+    return;
+  }
 #endif
-  return i;
+  for (; i < count; ++i) std::memcpy(to + i, from + 2 * i, sizeof(T));
 }
 
-int64_t CopyOfSize(const void* from, void* to, int64_t count, int element_size) {
-  if (element_size == 4) {
-    return CopyVectors(static_cast<const uint32_t*>(from), static_cast<uint32_t*>(to), count);
-  }
-  return CopyVectors(static_cast<const uint64_t*>(from), static_cast<uint64_t*>(to), count);
+RowCopier CopierOfSize(int element_size) {
+  return element_size == 4 ? CopyAlternates<uint32_t> : CopyAlternates<uint64_t>;
 }
 
 }  // namespace
@@ -42,10 +51,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tapeline {
 
-HWY_EXPORT(CopyOfSize);
+HWY_EXPORT(CopierOfSize);
 
-int64_t CopyMostAlternates(const void* from, void* to, int64_t count, int element_size) {
-  return HWY_DYNAMIC_DISPATCH(CopyOfSize)(from, to, count, element_size);
+RowCopier AlternatesCopier(int element_size) {
+  return HWY_DYNAMIC_DISPATCH(CopierOfSize)(element_size);
 }
 
 }  // namespace tapeline

@@ -1,6 +1,7 @@
 #include "eager/elementwise/box.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <utility>
 
@@ -98,15 +99,17 @@ struct Mover {
       ForVectors(extent,
                  [&](int64_t i) { Store(Reversed(Load(from - i - kLanes + 1), kAll), to + i); });
     } else if (step == 2 && sizeof(T) >= 4 && extent > 16 * kLanes) {
-      for (int64_t i = CopyMostAlternates(from, to, extent, sizeof(T)); i < extent; ++i) {
-        to[i] = from[2 * i];
-      }
+      AlternatesCopier(sizeof(T))(from, step, to, extent);
     } else if (step == 2) {
       ForVectors(extent, [&](int64_t i) { Store(LoadAlternate(from + 2 * i, kAll), to + i); });
     } else {
 #pragma GCC unroll 4
       for (int64_t i = 0; i < extent; ++i) to[i] = from[i * step];
     }
+  }
+
+  static void AnyRow(const void* from, int64_t step, void* to, int64_t extent) {
+    Plane(static_cast<const T*>(from), static_cast<T*>(to), {1, 0, 0}, {extent, step, 1});
   }
 
   [[gnu::flatten]] static void Plane(const T* from, T* to, Axis rows, Axis columns) {
@@ -158,6 +161,13 @@ void ChooseRows(Axis* axes, int rank) {
 }
 
 }  // namespace
+
+RowCopier ChooseRowCopier(int64_t step, int element_size) {
+  if (step == 2 && element_size >= 4) return AlternatesCopier(element_size);
+  constexpr RowCopier kCopiers[] = {Mover<uint8_t>::AnyRow, Mover<uint16_t>::AnyRow,
+                                    Mover<uint32_t>::AnyRow, Mover<uint64_t>::AnyRow};
+  return kCopiers[std::countr_zero<unsigned>(element_size)];
+}
 
 void CopyBox(Strided from, Strided to, DimSpan extents, int element_size) {
   Axis padded[kMaxRank + 2];

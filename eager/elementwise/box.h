@@ -17,7 +17,13 @@ struct Strided {
 // along the last axis. `element_size` is 1, 2, 4 or 8.
 void CopyBox(Strided from, Strided to, DimSpan extents, int element_size);
 
-// Copies the elements 0, 2, 4 and so on, of 4 or 8 bytes, and gives how many of `count` it did.
-int64_t CopyMostAlternates(const void* from, void* to, int64_t count, int element_size);
+// Copies `count` elements that are `step` apart to contiguous memory.
+using RowCopier = void (*)(const void* from, int64_t step, void* to, int64_t count);
+
+// The best one for long rows with this step.
+RowCopier ChooseRowCopier(int64_t step, int element_size);
+
+// The one for a step of 2, and elements of 4 or 8 bytes.
+RowCopier AlternatesCopier(int element_size);
 
 }  // namespace tapeline

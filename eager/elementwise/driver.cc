@@ -1,6 +1,8 @@
 #include "eager/elementwise/driver.h"
 
+#include <algorithm>
 #include <atomic>
+#include <utility>
 
 #include "eager/elementwise/streaming.h"
 #include "eager/elementwise/tiling.h"
@@ -12,6 +14,10 @@ namespace {
 constexpr int64_t kShortestRow = 48;
 // Short bursts let reading and streaming overlap.
 constexpr int64_t kStreamedBurst = 1024;
+// They do the same for gathering an input with gaps and computing, if that input is not in the
+// core's own cache.
+constexpr int64_t kGatheredBurst = 512;
+constexpr int64_t kLeastBytesForBursts = 256 << 10;
 
 // Runs the loop on a range of a contiguous output, whose inputs are contiguous or scalars.
 class FlatRun {
@@ -71,6 +77,7 @@ class TiledRun {
             i == 0 ? CastLoop(DType::kFloat32, dtype) : CastLoop(dtype, DType::kFloat32);
       }
     }
+    if (!call.widens_halves && !tiling.transposes()) PlanBursts(out.size);
   }
 
   bool operator()(int64_t first, int64_t last) {
@@ -81,9 +88,21 @@ class TiledRun {
   }
 
  private:
+  void PlanBursts(int64_t elements) {
+    const int widest = std::ranges::max(absl::MakeSpan(operands_, count_), {}, &Operand::size).size;
+    if (elements * widest < kLeastBytesForBursts) return;
+    tiling_.Locate(0, tile_);
+    if (tile_.extents[tile_.rank - 1] * widest < kGatheredBurst) return;
+    for (int i = 1; i < count_; ++i) {
+      if (HasUsableRows(i)) continue;
+      operands_[i].gather = ChooseRowCopier(RowStep(i), operands_[i].size);
+      burst_ = kGatheredBurst / widest;
+    }
+  }
+
   bool Run(int64_t index) {
     tiling_.Locate(index, tile_);
-    const bool by_rows = PrefersRows();
+    const bool by_rows = burst_ > 0 || PrefersRows();
     uint32_t scalars = 0;
     for (int i = 1; i < count_; ++i) scalars |= uint32_t{Prepare(i, by_rows)} << (i - 1);
     const bool direct = !operands_[0].convert && !streams_ && (by_rows || IsPacked(0));
@@ -101,6 +120,7 @@ class TiledRun {
     int size;  // as the loop sees it
     bool invariant;
     ElementwiseLoop convert = nullptr;
+    RowCopier gather = nullptr;     // if its rows are gathered in bursts
     bool holds_whole_tile = false;  // the buffer serves any tile that is not cut short
   };
 
@@ -138,7 +158,7 @@ class TiledRun {
     Operand& operand = operands_[i];
     const Strided source = tile_.operands[i];
     places_[i] = source;
-    if (by_rows && HasUsableRows(i)) return RowStep(i) == 0;
+    if (operand.gather || (by_rows && HasUsableRows(i))) return RowStep(i) == 0;
     if (IsScalar(i)) {
       if (operand.convert) {
         Convert(operand, source.data, buffers_[i], 1);
@@ -173,17 +193,48 @@ class TiledRun {
     operand.convert(to, &from, 0, count);
   }
 
-  bool RunRows(int axis, char* const* start, uint32_t scalars) const {
+  bool RunRow(char* const* start, uint32_t scalars) {
+    const int64_t length = tile_.extents[tile_.rank - 1];
+    if (burst_ == 0) return loop_(start[0], Inputs(start), scalars, length);
+    switch (count_) {
+      case 2:
+        return RunBursts<2>(start, scalars, length);
+      case 3:
+        return RunBursts<3>(start, scalars, length);
+      default:
+        return RunBursts<kMaxOperands>(start, scalars, length);
+    }
+  }
+
+  template <int kCount>
+  [[gnu::noinline]] bool RunBursts(char* const* start, uint32_t scalars, int64_t length) {
+    int64_t steps[kCount];
+    for (int i = 0; i < kCount; ++i) steps[i] = RowStep(i);
+    bool ok = true;
+    for (int64_t first = 0; first < length; first += burst_) {
+      const int64_t count = std::min(burst_, length - first);
+      char* at[kCount];
+#pragma GCC unroll 4
+      for (int i = 0; i < kCount; ++i) {
+        at[i] = start[i] + first * steps[i] * operands_[i].size;
+        if (i == 0 || !operands_[i].gather) continue;
+        operands_[i].gather(std::exchange(at[i], buffers_[i]), steps[i], buffers_[i], count);
+      }
+      ok &= loop_(at[0], Inputs(at), scalars, count);
+    }
+    return ok;
+  }
+
+  bool RunRows(int axis, char* const* start, uint32_t scalars) {
     const int last = tile_.rank - 1;
-    if (axis == last) return loop_(start[0], Inputs(start), scalars, tile_.extents[last]);
+    if (axis == last) return RunRow(start, scalars);
     bool ok = true;
     char* at[kMaxOperands];
     for (int64_t k = 0; k < tile_.extents[axis]; ++k) {
       for (int i = 0; i < count_; ++i) {
         at[i] = start[i] + k * places_[i].strides[axis] * operands_[i].size;
       }
-      ok &= axis + 1 == last ? loop_(at[0], Inputs(at), scalars, tile_.extents[last])
-                             : RunRows(axis + 1, at, scalars);
+      ok &= axis + 1 == last ? RunRow(at, scalars) : RunRows(axis + 1, at, scalars);
     }
     return ok;
   }
@@ -194,6 +245,7 @@ class TiledRun {
   const Tiling& tiling_;
   bool streams_;  // a tile is too long a burst for streaming to help sequential writes
   int count_;
+  int64_t burst_ = 0;  // in elements, if rows are gathered in bursts
   Operand operands_[kMaxOperands];
   Strided places_[kMaxOperands];  // where the loop finds each operand
   Tile tile_;
