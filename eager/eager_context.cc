@@ -1,6 +1,7 @@
 #include "eager/eager_context.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "eager/dense.h"
 #include "eager/elementwise/box.h"
@@ -159,13 +160,15 @@ absl::StatusOr<TensorRef> EagerContext::NewView(Tensor& base, DimSpan dims,
   return Dense::ViewOf(base, layout.offset, dims, layout.strides);
 }
 
-absl::Status EagerContext::Launch(const Op& op, const Kernel&, const Types& types, TensorRef* out) {
+absl::Status EagerContext::Launch(const Op& op, const Kernel&, const Types& types, Tensor* spare,
+                                  TensorRef* out) {
   absl::InlinedVector<View, 8> views;
   for (const Tensor* input : op.inputs) views.push_back(input->view());
   bool has_work = types.empty() || op.def->Has(kExternal);
   for (const TensorType& type : types) {
     const int64_t size = NumElements(type.shape.dims);
-    *out = Dense::TryNew(type.dtype, type.shape.dims, size, budget());
+    *out = spare ? Share(std::exchange(spare, nullptr))
+                 : Dense::TryNew(type.dtype, type.shape.dims, size, budget());
     if (!*out) return Blame(op, OutOfMemory(size * SizeOf(type.dtype), budget()));
     views.push_back((*out++)->view());
     has_work |= size > 0;

@@ -41,7 +41,7 @@ class EagerContext final : public KernelContext {
   bool TryPackedLoop(const Op& op, TensorRef* out);
   absl::Status ExecuteInGeneral(const Op& op, TensorRef* out);
   absl::StatusOr<TensorRef> NewView(Tensor& base, DimSpan dims, const ViewLayout& layout) override;
-  absl::Status Launch(const Op& op, const Kernel& kernel, const Types& types,
+  absl::Status Launch(const Op& op, const Kernel& kernel, const Types& types, Tensor* spare,
                       TensorRef* out) override;
 
   Threads threads_;

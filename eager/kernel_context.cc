@@ -75,7 +75,7 @@ absl::Status KernelContext::Lower(const Op& op, TensorRef* out) {
   if (kernel->widens_halves && std::ranges::any_of(op.inputs, IsHalf, &Tensor::dtype)) {
     return LowerWidened(op, types, out);
   }
-  if (kernel->contiguous_inputs == 0) return Launch(op, *kernel, types, out);
+  if (kernel->contiguous_inputs == 0) return Launch(op, *kernel, types, nullptr, out);
 
   TensorRefs copies;
   TensorPointers inputs(op.inputs.begin(), op.inputs.end());
@@ -84,7 +84,10 @@ absl::Status KernelContext::Lower(const Op& op, TensorRef* out) {
     TL_ASSIGN_OR_RETURN(copies.emplace_back(), Contiguous(*this, *inputs[i]));
     inputs[i] = copies.back().get();
   }
-  return Launch({op.def, inputs, op.attrs, op.info}, *kernel, types, out);
+  const bool has_spare = (kernel->may_overwrite[0] & 1) != 0 && inputs[0] != op.inputs[0] &&
+                         inputs[0]->type() == types[0];
+  return Launch({op.def, inputs, op.attrs, op.info}, *kernel, types,
+                has_spare ? inputs[0] : nullptr, out);
 }
 
 absl::Status KernelContext::LowerView(const Op& op, const Kernel& kernel, DimSpan dims,

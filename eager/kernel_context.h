@@ -17,7 +17,9 @@ class KernelContext : public Context {
 
   virtual absl::StatusOr<TensorRef> NewView(Tensor& base, DimSpan dims,
                                             const ViewLayout& layout) = 0;
-  virtual absl::Status Launch(const Op& op, const Kernel& kernel, const Types& types,
+  // `spare`, unless null, is an input that nothing else holds and that the first output may
+  // replace.
+  virtual absl::Status Launch(const Op& op, const Kernel& kernel, const Types& types, Tensor* spare,
                               TensorRef* out) = 0;
 
  private:

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "eager/gemm/prefetch.h"
 #include "eager/gemm/rounding.h"
+#include "eager/prefetch.h"
 
 namespace tapeline {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "eager/convolution/depthwise_rows.h"
 #include "eager/convolution/phase.h"
-#include "eager/gemm/prefetch.h"
 #include "eager/gemm/scratch.h"
+#include "eager/prefetch.h"
 
 namespace tapeline {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <type_traits>
 
-#include "eager/gemm/prefetch.h"
+#include "eager/prefetch.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "eager/convolution/depthwise_rows.cc"

@@ -2,7 +2,7 @@
 #include <cstring>
 
 #include "eager/elementwise/box.h"
-#include "eager/gemm/prefetch.h"
+#include "eager/prefetch.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "eager/elementwise/alternate.cc"

@@ -12,12 +12,14 @@ namespace {
 
 // For shorter rows, packing the operands costs less than a call of the loop for each row.
 constexpr int64_t kShortestRow = 48;
+// Up to this length, a row that every tile shares is packed once to fill a tile.
+constexpr int64_t kLongestPackedRow = 8 * kShortestRow;
 // Short bursts let reading and streaming overlap.
 constexpr int64_t kStreamedBurst = 1024;
 // They do the same for gathering an input with gaps and computing, if that input is not in the
 // core's own cache.
 constexpr int64_t kGatheredBurst = 512;
-constexpr int64_t kLeastBytesForBursts = 256 << 10;
+constexpr size_t kLeastBytesForBursts = 256 << 10;
 
 // Runs the loop on a range of a contiguous output, whose inputs are contiguous or scalars.
 class FlatRun {
@@ -60,8 +62,9 @@ class FlatRun {
 // buffer. The loop is called once for a tile, or once for each row if that spares such a copy.
 class TiledRun {
  public:
+  // Unless `burst` is 0, rows with gaps are gathered that many elements at a time.
   TiledRun(const LoopCall& call, const Tiling& tiling, absl::Span<const View> inputs,
-           const View& out)
+           const View& out, int64_t burst)
       : loop_(call.loop),
         tiling_(tiling),
         streams_(tiling.transposes() && ShouldStream(out, inputs)),
@@ -77,7 +80,12 @@ class TiledRun {
             i == 0 ? CastLoop(DType::kFloat32, dtype) : CastLoop(dtype, DType::kFloat32);
       }
     }
-    if (!call.widens_halves && !tiling.transposes()) PlanBursts(out.size);
+    if (burst > 0) tiling.Locate(0, tile_);
+    for (int i = 1; burst > 0 && i < count_; ++i) {
+      if (HasUsableRows(i)) continue;
+      operands_[i].gather = ChooseRowCopier(RowStep(i), operands_[i].size);
+      burst_ = burst;
+    }
   }
 
   bool operator()(int64_t first, int64_t last) {
@@ -88,18 +96,6 @@ class TiledRun {
   }
 
  private:
-  void PlanBursts(int64_t elements) {
-    const int widest = std::ranges::max(absl::MakeSpan(operands_, count_), {}, &Operand::size).size;
-    if (elements * widest < kLeastBytesForBursts) return;
-    tiling_.Locate(0, tile_);
-    if (tile_.extents[tile_.rank - 1] * widest < kGatheredBurst) return;
-    for (int i = 1; i < count_; ++i) {
-      if (HasUsableRows(i)) continue;
-      operands_[i].gather = ChooseRowCopier(RowStep(i), operands_[i].size);
-      burst_ = kGatheredBurst / widest;
-    }
-  }
-
   bool Run(int64_t index) {
     tiling_.Locate(index, tile_);
     const bool by_rows = burst_ > 0 || PrefersRows();
@@ -147,7 +143,7 @@ class TiledRun {
     const int64_t row = tile_.extents[tile_.rank - 1];
     if (row < kShortestRow) return false;
     for (int i = 0; i < count_; ++i) {
-      const bool packs_once = operands_[i].invariant && row <= 8 * kShortestRow;
+      const bool packs_once = operands_[i].invariant && row <= kLongestPackedRow;
       if (HasUsableRows(i) && !IsPacked(i) && !IsScalar(i) && !packs_once) return true;
     }
     return false;
@@ -255,10 +251,18 @@ bool ApplyInTiles(const LoopCall& call, absl::Span<const View> inputs, const Vie
                   Threads threads) {
   size_t widest = std::max(SizeOf(out.dtype), call.widens_halves ? sizeof(float) : 1);
   for (const View& input : inputs) widest = std::max(widest, SizeOf(input.dtype));
-  const Tiling tiling(out, inputs, static_cast<int64_t>(kTileBytes / widest));
+  Tiling tiling(out, inputs, static_cast<int64_t>(kTileBytes / widest));
+  int64_t burst = kGatheredBurst / static_cast<int64_t>(widest);
+  if (call.widens_halves || tiling.transposes() || tiling.row_length() < burst ||
+      out.size * widest < kLeastBytesForBursts) {
+    burst = 0;
+  }
+  // Long rows are then used where they lie or in bursts, so no buffer limits a tile.
+  if (burst > 0 && tiling.row_length() > kLongestPackedRow)
+    tiling = Tiling(out, inputs, call.grain);
   std::atomic<bool> ok = true;
   tiling.Share(threads, call.grain, [&](int64_t first, int64_t last) {
-    TiledRun run(call, tiling, inputs, out);
+    TiledRun run(call, tiling, inputs, out, burst);
     if (!run(first, last)) ok.store(false, std::memory_order_relaxed);
   });
   return ok.load(std::memory_order_relaxed);

@@ -74,6 +74,15 @@ struct InPairs : Function {
   static constexpr bool kTakesPairs = HWY_TARGET == HWY_AVX3 || HWY_ARCH_ARM_A64;
 };
 
+// Marks a function of vectors as so short that counting the loop would take as long.
+template <typename Function>
+struct Unrolled : Function {
+  Unrolled() = default;
+  explicit Unrolled(Function /*of_vectors*/) {}
+
+  static constexpr int kVectorsAtOnce = 4;
+};
+
 // The loop of a function of vectors.
 template <typename T, typename Function, typename Indices>
 struct LaneLoop;
@@ -104,6 +113,16 @@ struct LaneLoop<T, Function, std::index_sequence<kInput...>> {
         low.Store(out);
         high.Store(out + kCount);
         ((next[kInput] += 2 * steps[kInput]), ...);
+      }
+    }
+    if constexpr (requires { Function::kVectorsAtOnce; }) {
+      constexpr int kVectors = Function::kVectorsAtOnce;
+      for (; n >= kVectors * kCount; n -= kVectors * kCount, out += kVectors * kCount) {
+#pragma GCC unroll 4
+        for (int v = 0; v < kVectors; ++v) {
+          Function()(Simd<T>::Load(next[kInput] + v * steps[kInput])...).Store(out + v * kCount);
+        }
+        ((next[kInput] += kVectors * steps[kInput]), ...);
       }
     }
     for (; n >= kCount; n -= kCount, out += kCount) {

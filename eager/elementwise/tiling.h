@@ -38,6 +38,7 @@ class Tiling {
 
   // Tiles at the far edges are smaller.
   int64_t tile_size() const { return tile_size_; }
+  int64_t row_length() const { return extents_[rank_ - 1]; }
   // Whether some input is contiguous along another axis than the output is.
   bool transposes() const { return transposed_axis_ >= 0; }
   // Whether each tile sees the same elements of the operand.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "eager/gemm/prefetch.h"
+#include "eager/prefetch.h"
 
 namespace tapeline {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "eager/gemm/prefetch.h"
+#include "eager/prefetch.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "eager/gemm/microkernels.cc"
@@ -154,25 +154,29 @@ HWY_INLINE int64_t MultiplyTiles(const Block<T>& block, int64_t first, int64_t l
   return first;
 }
 
-template <typename T, Walk kWalk, bool kDenseB>
+template <typename T, int kVectors, Walk kWalk, bool kDenseB>
 HWY_NOINLINE HWY_FLATTEN int64_t WalkWholeTiles(const Block<T>& block) {
-  // Two rows alone would wait for their sums, so the last eight are two tiles of four.
-  const int64_t least = block.rows % 6 == 2 ? 9 : 6;
-  const int64_t next =
-      MultiplyTiles<T, GemmMethod::kTiles, 6, 2, false, kWalk, kDenseB>(block, 0, least);
-  return MultiplyTiles<T, GemmMethod::kTiles, 4, 2, false, kWalk, kDenseB>(
-      block, next, block.rows - next == 5 ? 6 : 4);
+  constexpr GemmMethod kMethod = GemmMethod::kTiles;
+  if constexpr (kVectors == 1) {
+    return MultiplyTiles<T, kMethod, 8, 1, false, kWalk, kDenseB>(block, 0, 8);
+  } else {
+    // Two rows alone would wait for their sums, so the last eight are two tiles of four.
+    const int64_t next = MultiplyTiles<T, kMethod, 6, 2, false, kWalk, kDenseB>(
+        block, 0, block.rows % 6 == 2 ? 9 : 6);
+    if (block.rows - next == 5) return next;
+    return MultiplyTiles<T, kMethod, 4, 2, false, kWalk, kDenseB>(block, next, 4);
+  }
 }
 
-// Computes the whole tiles of a panel two vectors wide, and returns the next row.
-template <typename T, bool kDenseB>
+// Computes the whole tiles of a panel of whole vectors, and returns the next row.
+template <typename T, int kVectors, bool kDenseB>
 int64_t MultiplyWholeTiles(const Block<T>& block) {
   const bool unit = block.a_depth.stride == 1;
   if (block.a_depth.index != kConsecutive.data()) {
-    return unit ? WalkWholeTiles<T, Walk::kTable, kDenseB>(block) : 0;
+    return unit ? WalkWholeTiles<T, kVectors, Walk::kTable, kDenseB>(block) : 0;
   }
-  return unit ? WalkWholeTiles<T, Walk::kContiguous, kDenseB>(block)
-              : WalkWholeTiles<T, Walk::kStrided, kDenseB>(block);
+  return unit ? WalkWholeTiles<T, kVectors, Walk::kContiguous, kDenseB>(block)
+              : WalkWholeTiles<T, kVectors, Walk::kStrided, kDenseB>(block);
 }
 
 template <typename T, GemmMethod kMethod, int kVectors, bool kRagged>
@@ -188,10 +192,9 @@ HWY_NOINLINE HWY_FLATTEN void MultiplyPanel(const Block<T>& block) {
   constexpr int kLeastForTallTile = kVectors > 2 ? 5 : 3;
   constexpr int kRows = TileRows(kVectors);
   int64_t next = 0;
-  if constexpr (HWY_TARGET == HWY_AVX2 && kMethod == GemmMethod::kTiles &&
-                kVectors == kMaxVectors && !kRagged) {
-    next = block.b_stride == kVectors * kLanesOf<T> ? MultiplyWholeTiles<T, true>(block)
-                                                    : MultiplyWholeTiles<T, false>(block);
+  if constexpr (HWY_TARGET == HWY_AVX2 && kMethod == GemmMethod::kTiles && !kRagged) {
+    next = block.b_stride == kVectors * kLanesOf<T> ? MultiplyWholeTiles<T, kVectors, true>(block)
+                                                    : MultiplyWholeTiles<T, kVectors, false>(block);
   }
   next = MultiplyTiles<T, kMethod, kRows, kVectors, kRagged>(block, next, kLeastForTallTile);
   MultiplyTiles<T, kMethod, 2, kVectors, kRagged>(block, next, 1);

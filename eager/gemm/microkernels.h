@@ -68,8 +68,7 @@ struct Microkernels : GemmHardware {
 
   void (*methods[3])(const Block<T>& block);
 
-  // to[i * to_stride + j] = from[i * row_stride + j * column_stride]. It is vectorised if either
-  // source stride is 1.
+  // to[i * to_stride + j] = from[i * row_stride + j * column_stride].
   void (*pack)(const T* from, int64_t row_stride, int64_t column_stride, int64_t rows,
                int64_t columns, T* to, int64_t to_stride);
 

@@ -12,9 +12,11 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstdlib>
 
+#include "eager/elementwise/box.h"
 #include "eager/gemm/first_lanes-inl.h"
-#include "eager/gemm/prefetch.h"
+#include "eager/prefetch.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tapeline::HWY_NAMESPACE {
@@ -95,6 +97,30 @@ void PackTransposed(const T* from, int64_t column_stride, int64_t rows, int64_t 
   }
 }
 
+// Neither stride is 1. The source is read along the shorter one.
+template <typename T>
+void PackWithGaps(const T* from, int64_t row_stride, int64_t column_stride, int64_t rows,
+                  int64_t columns, T* to, int64_t to_stride) {
+  if (std::abs(column_stride) <= std::abs(row_stride)) {
+    const RowCopier copy = ChooseRowCopier(column_stride, sizeof(T));
+    for (int64_t i = 0; i < rows; ++i)
+      copy(from + i * row_stride, column_stride, to + i * to_stride, columns);
+    return;
+  }
+  const RowCopier copy = ChooseRowCopier(row_stride, sizeof(T));
+  constexpr int64_t kAcross = 64 / sizeof(T), kDown = 128;
+  alignas(64) T strip[kAcross * kDown];
+  for (int64_t j = 0; j < columns; j += kAcross) {
+    for (int64_t i = 0; i < rows; i += kDown) {
+      const int64_t across = std::min(kAcross, columns - j), down = std::min(kDown, rows - i);
+      for (int64_t c = 0; c < across; ++c) {
+        copy(from + i * row_stride + (j + c) * column_stride, row_stride, strip + c * kDown, down);
+      }
+      PackTransposed(strip, kDown, down, across, to + i * to_stride + j, to_stride);
+    }
+  }
+}
+
 template <typename T>
 void Pack(const T* from, int64_t row_stride, int64_t column_stride, int64_t rows, int64_t columns,
           T* to, int64_t to_stride) {
@@ -113,6 +139,8 @@ void Pack(const T* from, int64_t row_stride, int64_t column_stride, int64_t rows
     }
   } else if (row_stride == 1 && rows * columns > 4 * kLanesOf<T>) {
     PackTransposed(from, column_stride, rows, columns, to, to_stride);
+  } else if (std::min(rows, columns) >= 16) {
+    PackWithGaps(from, row_stride, column_stride, rows, columns, to, to_stride);
   } else {
     for (int64_t i = 0; i < rows; ++i, from += row_stride, to += to_stride) {
       for (int64_t j = 0; j < columns; ++j) to[j] = from[j * column_stride];

@@ -30,7 +30,7 @@ void DefineActivations() {
   constexpr auto kElu = [](auto x, auto alpha) HWY_ATTR {
     return InEveryLane(x.Broadcast(0) < x) ? x : formulas::Elu(x, alpha);
   };
-  DefineLoops("Relu", Floats<1>(TL_FORMULA(Relu)));
+  DefineLoops("Relu", Floats<1>(Unrolled(TL_FORMULA(Relu))));
   DefineLoopsWithAttrs("LeakyRelu", Floats<2>(TL_FORMULA(LeakyRelu)));
   DefineLoopsWithAttrs("Elu", Floats<2>(kElu), kCostly);
   DefineLoops("Sigmoid", Floats<1>(InPairs(TL_FORMULA(Sigmoid))), kCostly);
@@ -45,7 +45,7 @@ void DefineActivations() {
   DefineLoops("CosGrad", Floats<2>(TL_FORMULA(CosGrad)), kCostly);
   DefineLoops("TanhGrad", Floats<2>(TL_FORMULA(TanhGrad)));
   DefineLoops("SigmoidGrad", Floats<2>(TL_FORMULA(SigmoidGrad)));
-  DefineLoops("ReluGrad", Floats<2>(TL_FORMULA(ReluGrad)));
+  DefineLoops("ReluGrad", Floats<2>(Unrolled(TL_FORMULA(ReluGrad))));
   DefineLoopsWithAttrs("LeakyReluGrad", Floats<3>(TL_FORMULA(LeakyReluGrad)));
   DefineLoopsWithAttrs("EluGrad", Floats<3>(TL_FORMULA(EluGrad)), kCostly);
   DefineLoops("SiluGrad", Floats<2>(InPairs(TL_FORMULA(SiluGrad))), kCostly);

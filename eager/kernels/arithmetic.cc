@@ -188,30 +188,32 @@ void DefineDivision() {
 void DefineArithmetic() {
   constexpr auto kAdd = [](auto x, auto y) HWY_ATTR { return x + y; };
   constexpr auto kSub = [](auto x, auto y) HWY_ATTR { return x - y; };
-  DefineLoops("Add", Floats<2>(kAdd) | Wrapping<2>(kAdd));
-  DefineLoops("Sub", Floats<2>(kSub) | Wrapping<2>(kSub));
-  DefineLoops("Mul", Floats<2>([](auto x, auto y) HWY_ATTR { return x * y; }) |
+  DefineLoops("Add", Floats<2>(Unrolled(kAdd)) | Wrapping<2>(kAdd));
+  DefineLoops("Sub", Floats<2>(Unrolled(kSub)) | Wrapping<2>(kSub));
+  DefineLoops("Mul", Floats<2>(Unrolled([](auto x, auto y) HWY_ATTR { return x * y; })) |
                          Wrapping<2>([](auto x, auto y) { return Product(x, y); }));
   DefineLoops("MulNoNan", Floats<2>(TL_FORMULA(MulNoNan)));
-  DefineLoops("Square", Floats<1>(TL_FORMULA(Square)));
+  DefineLoops("Square", Floats<1>(Unrolled(TL_FORMULA(Square))));
   DefineLoops("Pow",
               Only({{DType::kFloat32, PowLoop<float>}, {DType::kFloat64, PowLoop<double>}}) |
                   ForIntegers<Raising, true>(),
               kCostly, "an integer cannot be raised to a negative power");
 
-  DefineLoops("Neg", Floats<1>(TL_FORMULA(Neg)) | Wrapping<1>([](auto x) { return Negated(x); }));
-  DefineLoops("Abs", Floats<1>(TL_FORMULA(Abs)) |
+  DefineLoops(
+      "Neg", Floats<1>(Unrolled(TL_FORMULA(Neg))) | Wrapping<1>([](auto x) { return Negated(x); }));
+  DefineLoops("Abs", Floats<1>(Unrolled(TL_FORMULA(Abs))) |
                          Integers<1>([](auto x) { return IsNegative(x) ? Negated(x) : x; }));
   DefineLoops("Sign", Floats<1>(TL_FORMULA(Sign)) |
                           Integers<1>([](auto x) { return IsNegative(x) ? -1 : x > 0; }));
   DefineLoops("CopySign", Floats<2>(TL_FORMULA(CopySign)));
-  DefineLoops("Maximum", Floats<2>(TL_FORMULA(Maximum)) |
+  DefineLoops("Maximum", Floats<2>(Unrolled(TL_FORMULA(Maximum))) |
                              Integers<2>([](auto x, auto y) { return Larger(x, y); }));
-  DefineLoops("Minimum", Floats<2>(TL_FORMULA(Minimum)) |
+  DefineLoops("Minimum", Floats<2>(Unrolled(TL_FORMULA(Minimum))) |
                              Integers<2>([](auto x, auto y) { return Smaller(x, y); }));
-  DefineLoops("Clip", Floats<3>(TL_FORMULA(Clip)) | Integers<3>([](auto x, auto low, auto high) {
-                        return Smaller(Larger(x, low), high);
-                      }));
+  DefineLoops("Clip",
+              Floats<3>(Unrolled(TL_FORMULA(Clip))) | Integers<3>([](auto x, auto low, auto high) {
+                return Smaller(Larger(x, low), high);
+              }));
   DefineRounding();
   DefineDivision();
 }

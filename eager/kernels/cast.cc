@@ -51,9 +51,15 @@ struct NarrowToBFloat16 {
 // Truncates to 13 bits, which a float32 holds, and sets the last if anything was lost. Rounding
 // that again to a 16-bit float gives what rounding once would.
 struct RoundToOdd {
+  static constexpr uint64_t kLost = (uint64_t{1} << 40) - 1;
+
+  template <typename Bits>
+  static Bits Truncate(Bits x, Bits lost, Bits kept) {
+    return (x | ((x & lost) + lost)) & kept;
+  }
+
   float operator()(uint64_t x) const {
-    constexpr uint64_t kLost = (uint64_t{1} << 40) - 1;
-    return static_cast<float>(std::bit_cast<double>((x | ((x & kLost) + kLost)) & ~kLost));
+    return static_cast<float>(std::bit_cast<double>(Truncate(x, kLost, ~kLost)));
   }
 };
 
@@ -78,11 +84,12 @@ constexpr auto kWidenOne = [](uint16_t x) { return static_cast<float>(Float16{x}
 constexpr auto kNarrowOne = [](float x) { return Float16::From(x).bits; };
 constexpr ElementwiseLoop kWidenFloat16 = kPlainLoop<uint16_t, 1, decltype(kWidenOne), float>;
 constexpr ElementwiseLoop kNarrowToFloat16 = kPlainLoop<float, 1, decltype(kNarrowOne), uint16_t>;
+constexpr ElementwiseLoop kDoubleToFloat16 = NarrowDoubles<kNarrowToFloat16>;
 constexpr ElementwiseLoop kDoubleToInt32 = kPlainLoop<double, 1, ConvertTo<int32_t>, int32_t>;
 
 #else
 
-// The conversions that are one instruction.
+// The conversions that the processor has instructions for.
 template <typename From, typename To>
 bool ResizingLoop(void* out, const void* const* in, uint32_t scalars, int64_t n) {
   using Wider = Simd<std::conditional_t<sizeof(From) == 8, double, float>>;
@@ -94,6 +101,13 @@ bool ResizingLoop(void* out, const void* const* in, uint32_t scalars, int64_t n)
       hn::StoreU(hn::PromoteTo(to_tag, x), to_tag, to);
     } else if constexpr (std::is_integral_v<To>) {
       hn::StoreU(hn::DemoteTo(to_tag, hn::IfThenZeroElse(hn::IsNaN(x), x)), to_tag, to);
+    } else if constexpr (sizeof(From) == 4 * sizeof(To)) {
+      const typename Wider::Tag d;
+      const hn::RebindToUnsigned<decltype(d)> bits;
+      const auto odd = RoundToOdd::Truncate(hn::BitCast(bits, x), hn::Set(bits, RoundToOdd::kLost),
+                                            hn::Set(bits, ~RoundToOdd::kLost));
+      const auto floats = hn::DemoteTo(hn::Rebind<float, decltype(d)>(), hn::BitCast(d, odd));
+      hn::StoreU(hn::DemoteTo(to_tag, floats), to_tag, to);
     } else {
       hn::StoreU(hn::DemoteTo(to_tag, x), to_tag, to);
     }
@@ -101,7 +115,9 @@ bool ResizingLoop(void* out, const void* const* in, uint32_t scalars, int64_t n)
   std::array<From, kCount> source = {};
   const From* from = FirstBlock(in[0], scalars != 0, source);
   auto* to = static_cast<To*>(out);
-  for (; n >= kCount; n -= kCount, to += kCount, from += scalars ? 0 : kCount) convert(from, to);
+  const int64_t step = scalars ? 0 : kCount;
+#pragma GCC unroll 4
+  for (; n >= kCount; n -= kCount, to += kCount, from += step) convert(from, to);
   if (n == 0) return true;
   To target[kCount];
   if (!scalars) std::copy_n(from, n, source.data());
@@ -112,6 +128,7 @@ bool ResizingLoop(void* out, const void* const* in, uint32_t scalars, int64_t n)
 
 constexpr ElementwiseLoop kWidenFloat16 = ResizingLoop<hwy::float16_t, float>;
 constexpr ElementwiseLoop kNarrowToFloat16 = ResizingLoop<float, hwy::float16_t>;
+constexpr ElementwiseLoop kDoubleToFloat16 = ResizingLoop<double, hwy::float16_t>;
 constexpr ElementwiseLoop kDoubleToInt32 = ResizingLoop<double, int32_t>;
 
 #endif
@@ -129,7 +146,8 @@ constexpr ElementwiseLoop LoopBetween() {
     return std::is_same_v<To, Float16> ? kNarrowToFloat16
                                        : kPlainLoop<uint32_t, 1, NarrowToBFloat16, uint16_t>;
   } else if constexpr (kIsHalf<To> && std::is_same_v<From, double>) {
-    return NarrowDoubles<LoopBetween<float, To>()>;
+    return std::is_same_v<To, Float16> ? kDoubleToFloat16
+                                       : NarrowDoubles<LoopBetween<float, BFloat16>()>;
   } else if constexpr (std::is_same_v<From, double> && std::is_same_v<To, int32_t>) {
     return kDoubleToInt32;
   } else if constexpr (kIsHalf<From> || kIsHalf<To>) {

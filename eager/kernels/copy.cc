@@ -42,12 +42,15 @@ void Copy(const View& from, const View& to, Threads threads) {
     return CopyBytes(from.as<char>(), to.as<char>(), static_cast<int64_t>(to.bytes()), threads);
   }
   const int element_size = static_cast<int>(SizeOf(to.dtype));
-  const Tiling tiling(to, {&from, 1}, kTileBytes / element_size);
+  Tiling tiling(to, {&from, 1}, kTileBytes / element_size);
   const bool streams = ShouldStream(to, {&from, 1});
   // Far-apart rows compete for the same cache sets, so a large transposition goes by way of a
   // buffer, and touches each line of either side once.
   const bool buffered = streams || (tiling.transposes() && to.bytes() > 4 * kTileBytes);
-  tiling.Share(threads, kBytesPerTask / 2 / element_size, [&](int64_t first, int64_t last) {
+  const int64_t grain = kBytesPerTask / 2 / element_size;
+  // Otherwise small tiles would only be more to keep track of.
+  if (!streams && !tiling.transposes() && to.size > grain) tiling = Tiling(to, {&from, 1}, grain);
+  tiling.Share(threads, grain, [&](int64_t first, int64_t last) {
     alignas(64) char buffer[kTileBytes];
     Tile tile;
     for (int64_t index = first; index < last; ++index) {

@@ -8,6 +8,7 @@
 #include "eager/axes/nest.h"
 #include "eager/axes/reduce.h"
 #include "eager/elementwise/at_start_up.h"
+#include "eager/elementwise/box.h"
 #include "eager/kernel.h"
 #include "eager/kernels/copy.h"
 
@@ -202,8 +203,34 @@ bool TakesRows(const KernelArgs& args) {
          (args.def == kOp<"CumProd"> || lines.length < 32);
 }
 
+// A matrix with gaps whose rows are summed, each as soon as it has been copied to the result.
+bool GathersRows(const KernelArgs& args) {
+  const View& x = args.input(0);
+  return args.def == kOp<"CumSum"> && IsFloat(x.dtype) && !x.contiguous && x.rank == 2 &&
+         Lines(x, args.attr(0).as_int()).inner == 1 && x.dim(0) > 1 && x.dim(1) >= 32 &&
+         std::abs(x.stride(1)) <= std::abs(x.stride(0));
+}
+
+template <typename T>
+void GatherAndSumRows(const KernelArgs& args) {
+  const View& x = args.input(0);
+  const int64_t n = x.dim(1), pitch = args.output().dim(1);
+  const bool reverse = args.attr(2).as_bool();
+  const RowCopier copy = ChooseRowCopier(x.stride(1), sizeof(T));
+  ShareItems(args.threads, x.dim(0), n, [&](int64_t begin, int64_t end, int) {
+    for (int64_t row = begin; row < end; ++row) {
+      T* const whole = args.output().as<T>() + row * pitch;
+      T* const y = whole + (reverse ? 0 : pitch - n);
+      if (pitch > n) whole[reverse ? n : 0] = 0;
+      copy(x.as<T>() + row * x.stride(0), x.stride(1), y, n);
+      reverse ? SumAlongRow<-1>(y + n - 1, y + n - 1, n, 0) : SumAlongRow<1>(y, y, n, 0);
+    }
+  });
+}
+
 size_t PackedSize(const KernelArgs& args) {
-  return args.input(0).contiguous || TakesRows(args) ? 0 : args.input(0).bytes();
+  return args.input(0).contiguous || TakesRows(args) || GathersRows(args) ? 0
+                                                                          : args.input(0).bytes();
 }
 
 template <Combiner kCombiner, typename T>
@@ -214,6 +241,7 @@ void Accumulate(const KernelArgs& args) {
     return;
   }
   if constexpr (std::is_floating_point_v<T>) {
+    if (GathersRows(args)) return GatherAndSumRows<T>(args);
     const Lines lines(args.input(0), args.attr(0).as_int());
     if (TakesRows(args)) {
       const View& input = args.input(0);

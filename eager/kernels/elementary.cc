@@ -39,10 +39,32 @@ HWY_FLATTEN HWY_NOINLINE Simd<T> PolygammaOfAny(int n, Simd<T> x) {
       PolygammaOfPositive(n, formulas::Replace(x, negative, 1)));
 }
 
+// Negative numbers take ten times as long, so they are collected into vectors of their own.
 template <typename T>
-Simd<T> Digamma(Simd<T> x) {
-  const bool is_usual = InEveryLane(!(x < Simd<T>::Broadcast(0)));
-  return is_usual ? formulas::DigammaOfPositive(x) : PolygammaOfAny(0, x);
+bool DigammaLoop(void* out, const void* const* in, uint32_t scalars, int64_t n) {
+  constexpr auto kOfPositive = [](Simd<T> x) HWY_ATTR {
+    return formulas::DigammaOfPositive(formulas::Replace(x, x < Simd<T>::Broadcast(0), 1));
+  };
+  constexpr auto kOfNegative = [](Simd<T> x)
+                                   HWY_ATTR { return formulas::PolygammaOfNegative(0, x); };
+  constexpr int kChunk = 256;
+  for (int64_t first = 0; first < n; first += kChunk) {
+    const int count = static_cast<int>(std::min<int64_t>(kChunk, n - first));
+    const T* const x = static_cast<const T*>(in[0]) + (scalars ? 0 : first);
+    T* const y = static_cast<T*>(out) + first;
+    T negatives[kChunk];
+    int places[kChunk], found = 0;
+    for (int i = 0; i < count; ++i) {
+      const T value = negatives[found] = x[scalars ? 0 : i];
+      places[found] = i;
+      found += value < 0 ? 1 : 0;
+    }
+    const void* const sources[] = {x, negatives};
+    kLaneLoop<T, 1, decltype(kOfPositive)>(y, sources, scalars, count);
+    kLaneLoop<T, 1, decltype(kOfNegative)>(negatives, sources + 1, 0, found);
+    for (int i = 0; i < found; ++i) y[places[i]] = negatives[i];
+  }
+  return true;
 }
 
 template <typename T>
@@ -98,7 +120,9 @@ void DefineElementary() {
   DefineLoops("Erf", Floats<1>(TL_FORMULA(Erf)), kCostly);
   DefineLoops("Erfc", Floats<1>(TL_FORMULA(Erfc)), kCostly);
   DefineLoops("Lgamma", Floats<1>([](auto x) HWY_ATTR { return Lgamma(x); }), kCostly);
-  DefineLoops("Digamma", Floats<1>([](auto x) HWY_ATTR { return Digamma(x); }), kCostly);
+  DefineLoops("Digamma",
+              Only({{DType::kFloat32, DigammaLoop<float>}, {DType::kFloat64, DigammaLoop<double>}}),
+              kCostly);
   DefineLoops("Polygamma", Floats<2>([](auto n, auto x) HWY_ATTR { return Polygamma(n, x); }),
               kCostly);
 }

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <limits>
 
-#include "eager/gemm/prefetch.h"
 #include "eager/kernel.h"
 #include "eager/kernels/pooling_rows.h"
+#include "eager/prefetch.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "eager/kernels/pooling.cc"

@@ -107,7 +107,7 @@ absl::StatusOr<TensorRef> PlanBuilder::NewView(Tensor& base, DimSpan dims,
 }
 
 absl::Status PlanBuilder::Launch(const Op& op, const Kernel& kernel, const Types& types,
-                                 TensorRef* out) {
+                                 Tensor* /*spare*/, TensorRef* out) {
   const auto is_empty = [](const TensorType& type) { return NumElements(type.shape.dims) == 0; };
   if (!types.empty() && std::ranges::all_of(types, is_empty)) {
     for (const TensorType& type : types) *out++ = NewValue(type);

@@ -71,7 +71,7 @@ class PlanBuilder final : public KernelContext {
   static constexpr int kConstant = -2;
 
   absl::StatusOr<TensorRef> NewView(Tensor& base, DimSpan dims, const ViewLayout& layout) override;
-  absl::Status Launch(const Op& op, const Kernel& kernel, const Types& types,
+  absl::Status Launch(const Op& op, const Kernel& kernel, const Types& types, Tensor* spare,
                       TensorRef* out) override;
 
   TensorRef NewValue(const TensorType& type);

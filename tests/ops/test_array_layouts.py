@@ -8,6 +8,7 @@ import pytest
 from cases import indexing, sequences
 from harness.handles import Context, Tensor
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.special import softmax
 
 DRAWS = 60
 SIZES = (1, 2, 3, 5, 16, 17, 40, 257, 600, 4100, 17_000, 70_000)
@@ -104,6 +105,33 @@ def test_elementwise_ops_on_transposed_inputs():
         assert_array_equal(run("Sub", a, b), a - b)
         assert_array_equal(run("Less", a, np.array(0.5)), a < 0.5)
         assert_array_equal(run("Sub", a, b.copy()), a - b)
+
+
+@pytest.mark.parametrize("dtype", ["int8", "int16", "float32", "float64"])
+@pytest.mark.parametrize("n", [63, 64, 130, 384, 385, 511, 513, 1031, 40_001])
+def test_elementwise_ops_on_large_inputs_with_gaps(dtype, n):
+    rows = 300_000 // n
+    stored = np.random.default_rng(n).integers(-9, 10, (rows, 3 * n + 1)).astype(dtype)
+    dense = stored[:, :n].copy()
+    for x in (stored[:, : 2 * n : 2], stored[::-1, 1::3], stored[:, n - 1 :: -1]):
+        assert_array_equal(run("Neg", x), -x)
+        assert_array_equal(run("Cast", x, dtype="int32"), x.astype("int32"))
+        for y in (dense, dense[0], dense[:, :1], stored[0, 1 : 2 * n : 2]):
+            assert_array_equal(run("Sub", y, x), y - x)
+            assert_array_equal(run("Select", y > 0, x, y), np.where(y > 0, x, y))
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_matrices_with_gaps(dtype):
+    stored = np.random.default_rng(0).integers(-9, 10, (450, 450)).astype(dtype)
+    for step in (2, 3, -2):
+        x = stored[::step, ::step][:147, :147]
+        for y in (x, x.T):
+            assert_array_equal(run("MatMul", x, y), x @ y)
+            assert_allclose(run("Softmax", y), softmax(y, -1), rtol=1e-5)
+            for axis, reverse, include_initial in np.ndindex(2, 2, 2):
+                options = {"axis": 1 - 2 * axis, "reverse": reverse, "include_initial": include_initial}
+                assert_array_equal(run("CumSum", y, **options), sequences.CUMSUM(y, **options))
 
 
 @pytest.mark.parametrize("op", ["FloorDiv", "FloorMod"])
