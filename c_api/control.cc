@@ -31,10 +31,10 @@ TensorRefs ValuesLike(TensorSpan operands) {
 absl::StatusOr<FunctionRef> TraceBody(Context& context, const char* name, tl_body_function body,
                                       void* user_data, TensorSpan examples, size_t num_outputs) {
   if (!body) return InvalidArgument("'", name, "' is NULL");
-  return Trace(&context, nullptr, name, Borrow(ValuesLike(examples)),
-               [&](Context& tracer, TensorSpan inputs) {
-                 return RunBody(tracer, body, user_data, inputs, num_outputs);
-               });
+  return TraceFunction(&context, nullptr, name, Borrow(ValuesLike(examples)),
+                       [&](Context& tracer, TensorSpan inputs) {
+                         return RunBody(tracer, body, user_data, inputs, num_outputs);
+                       });
 }
 
 // Runs a call whose first operands are `inputs`, and whose `count` results go to `outputs`.
@@ -109,7 +109,7 @@ tl_status* tl_fori_loop(tl_context* ctx, int64_t lower, int64_t upper, tl_body_f
                     TL_RETURN_IF_ERROR(inner.status());
                     return next;
                   };
-    TL_ASSIGN_OR_RETURN(const FunctionRef step, Trace(&context, nullptr, "body", Borrow(ValuesLike(state)), trip));
+    TL_ASSIGN_OR_RETURN(const FunctionRef step, TraceFunction(&context, nullptr, "body", Borrow(ValuesLike(state)), trip));
                   return SendScan(context, *step, state, {}, length, false);
                 });
 }

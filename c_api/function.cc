@@ -13,9 +13,9 @@ namespace tapeline {
 
 namespace {
 
-using Send = absl::Status (*)(Context&, const Function&, TensorSpan arguments, TensorRef* out);
+using Sender = absl::Status (*)(Context&, const Function&, TensorSpan arguments, TensorRef* out);
 
-tl_status* SendTo(Send send, tl_context* ctx, tl_function* function, tl_tensor* const* inputs,
+tl_status* SendTo(Sender send, tl_context* ctx, tl_function* function, tl_tensor* const* inputs,
                   size_t num_inputs, tl_tensor** outputs, size_t room) {
   const size_t count = function ? Unwrap(function)->outputs().size() : room;
   return Guard(outputs, std::min(count, room), [&]() -> absl::Status {

@@ -42,7 +42,8 @@ absl::Status MarkEntry(Context& context, const Scope& scope, tl_tensor* value) {
     TL_RETURN_IF_ERROR(scope.Exit(*pool, value, aborted));
     return TensorRefs();
   };
-  TL_ASSIGN_OR_RETURN(const FunctionRef unwind, Trace(&context, nullptr, "unwind", {}, exit));
+  TL_ASSIGN_OR_RETURN(const FunctionRef unwind,
+                      TraceFunction(&context, nullptr, "unwind", {}, exit));
   return SendScopeEnter(context, unwind.get());
 }
 

@@ -25,6 +25,7 @@ foreach(folder core ops eager gradients tracing files c_api)
   list(FILTER sources EXCLUDE REGEX "c_api/op_table.cc$")
   if(sources)
     add_library(tapeline_${folder} OBJECT ${sources})
+    compile_kernels_alone(${sources})
     list(APPEND TAPELINE_PARTS tapeline_${folder})
   endif()
 endforeach()
@@ -49,6 +50,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
                               eager/kernels/indexing.cc eager/kernels/reductions.cc
                               eager/axes/sort_line.cc eager/kernels/sorting.cc
                               PROPERTIES COMPILE_OPTIONS -fvect-cost-model=dynamic)
+  # GCC takes a file that is compiled together with others for a header.
+  target_compile_options(tapeline_c_api PRIVATE -Wno-subobject-linkage)
   # Packing its independent scalar chains into vectors makes them slower.
   set_property(SOURCE eager/kernels/cumulative.cc APPEND PROPERTY COMPILE_OPTIONS -fno-tree-slp-vectorize)
 endif()

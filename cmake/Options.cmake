@@ -2,6 +2,7 @@
 option(TAPELINE_DEVELOP "Build the tests, examples and benchmarks" OFF)
 option(TAPELINE_WERROR "Treat warnings as errors" ${TAPELINE_DEVELOP})
 option(TAPELINE_PYTHON "Build the Python extension" OFF)
+option(TAPELINE_UNITY "Compile several files at a time" ON)
 set(TAPELINE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
@@ -19,6 +20,21 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+
+# Most of a file's time goes to the headers that it shares with its neighbours, so several are
+# compiled as one. Names in a target's anonymous namespaces must therefore differ.
+set(CMAKE_UNITY_BUILD ${TAPELINE_UNITY})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 13)
+
+# Highway includes a kernel's file again for each instruction set, so those are compiled alone.
+function(compile_kernels_alone)
+  foreach(source ${ARGN})
+    file(STRINGS ${source} includes_itself REGEX "define HWY_TARGET_INCLUDE")
+    if(includes_itself)
+      set_property(SOURCE ${source} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+    endif()
+  endforeach()
+endfunction()
 
 find_program(CCACHE_PROGRAM ccache)
 if(CCACHE_PROGRAM)

@@ -41,7 +41,7 @@ absl::Status AliasLastInputs(EagerContext&, const Op& op, TensorRef* out) {
   return absl::OkStatus();
 }
 
-const DefineEagerHandler kHandlers[] = {
+const DefineEagerHandler kConstantsHandlers[] = {
     {"Const", Const},
     {"Scalar", Scalar},
     {"IntScalar", Scalar},

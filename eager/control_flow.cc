@@ -187,7 +187,7 @@ absl::Status RunLoopVjp(EagerContext& context, const Op& op, TensorRef* out) {
   return Expand(*Profiler::For(context, op), vjp, out);
 }
 
-const DefineEagerHandler kHandlers[] = {
+const DefineEagerHandler kControlFlowHandlers[] = {
     {"If", RunIf},
     {"While", RunWhile},
     {"Scan", RunScan},

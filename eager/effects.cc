@@ -28,7 +28,7 @@ absl::Status CallHost(EagerContext& context, const Op& op, TensorRef* out) {
 // Whoever sends the marks also sees to the scope's exit, and a profiler sees them on their way.
 absl::Status Ignore(EagerContext&, const Op&, TensorRef*) { return absl::OkStatus(); }
 
-const DefineEagerHandler kHandlers[] = {
+const DefineEagerHandler kEffectsHandlers[] = {
     {"HostCall", CallHost},
     {"ScopeEnter", Ignore},
     {"ScopeExit", Ignore},

@@ -95,7 +95,7 @@ absl::Status Read(EagerContext&, const Op& op, TensorRef* out) {
   return absl::OkStatus();
 }
 
-const DefineEagerHandler kHandlers[] = {
+const DefineEagerHandler kJournalHandlers[] = {
     {"JournalOpen", Open}, {"JournalWrite", Write}, {"JournalRead", Read}};
 
 }  // namespace

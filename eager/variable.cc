@@ -52,7 +52,7 @@ absl::Status AssignVariable(EagerContext& context, const Op& op, TensorRef*) {
 }
 
 const DefineEagerHandler kNew("NewVariable", NewVariable);
-const DefineEagerHandler kRead("ReadVariable", ReadVariable);
+const DefineEagerHandler kReadVariable("ReadVariable", ReadVariable);
 const DefineEagerHandler kAssign("AssignVariable", AssignVariable);
 
 }  // namespace

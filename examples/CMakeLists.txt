@@ -1,6 +1,7 @@
 find_package(ZLIB REQUIRED)
 
 add_executable(demo fashion_mnist/train.c fashion_mnist/dataset.c)
+set_target_properties(demo PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(demo PRIVATE tapeline::tapeline ZLIB::ZLIB m)
 target_compile_definitions(demo PRIVATE _POSIX_C_SOURCE=200809L)  # for clock_gettime
 target_compile_options(demo PRIVATE -Wpedantic)

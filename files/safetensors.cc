@@ -56,7 +56,7 @@ absl::StatusOr<std::string> Quoted(const std::string& name) {
   }
 }
 
-absl::StatusOr<std::vector<Entry>> ReadHeader(absl::string_view text) {
+absl::StatusOr<std::vector<Entry>> ReadEntries(absl::string_view text) {
   TL_ASSIGN_OR_RETURN(const auto header, ParseSafetensorsHeader(text));
   std::vector<Entry> entries;
   for (const auto& [name, description] : header) {
@@ -114,7 +114,7 @@ absl::StatusOr<NamedTensors> ReadSafetensors(absl::string_view contents) {
   contents.remove_prefix(sizeof(size));
   if (size > kMaxHeaderBytes) return InvalidArgument("its header of ", size, " bytes is too large");
   if (size > contents.size()) return InvalidArgument("it is cut off in its header");
-  TL_ASSIGN_OR_RETURN(const std::vector<Entry> entries, ReadHeader(contents.substr(0, size)));
+  TL_ASSIGN_OR_RETURN(const std::vector<Entry> entries, ReadEntries(contents.substr(0, size)));
 
   // The tensors tile the data, so together they are never larger than the file.
   const absl::string_view data = contents.substr(size);

@@ -117,9 +117,10 @@ GradientRule DeferredRule(const Tape& tape) {
 absl::StatusOr<FunctionRef> TraceOneOp(const OpDef& def, const Forward& f) {
   TensorPointers examples;
   for (size_t i = 0; i < f.num_inputs(); ++i) examples.push_back(f.input(i).get());
-  return Trace(nullptr, nullptr, def.type, examples, [&](Context& tracer, TensorSpan inputs) {
-    return Send(tracer, {&def, inputs, f.attrs(), f.op().info});
-  });
+  return TraceFunction(nullptr, nullptr, def.type, examples,
+                       [&](Context& tracer, TensorSpan inputs) {
+                         return Send(tracer, {&def, inputs, f.attrs(), f.op().info});
+                       });
 }
 
 VjpCall::VjpCall(Builder& target, const Forward& f, size_t first, const Exprs& output_grads,
@@ -151,10 +152,10 @@ Exprs VjpCall::Send(const OpDef& def, const Function& function) const {
 }
 
 absl::StatusOr<FunctionRef> VjpCall::AsFunction(const Function& function) const {
-  return Trace(nullptr, nullptr, function.name() + "_backward", Operands(),
-               [&](Context& tracer, TensorSpan operands) {
-                 return tapeline::Send(tracer, {kOp<"Vjp">, operands, Attrs(function)});
-               });
+  return TraceFunction(nullptr, nullptr, function.name() + "_backward", Operands(),
+                       [&](Context& tracer, TensorSpan operands) {
+                         return tapeline::Send(tracer, {kOp<"Vjp">, operands, Attrs(function)});
+                       });
 }
 
 void VjpCall::Scatter(const Forward& f, const Exprs& results, Exprs& input_grads) const {

@@ -113,7 +113,7 @@ absl::Status Journaling::ExecuteHolder(const Op& op, TensorRef* out) {
           *MakeRef<Journaling>(tracer, journal_ ? Share(parameters[place]) : nullptr, reads_),
           function, inputs);
     };
-    TL_ASSIGN_OR_RETURN(attr, Trace(nullptr, nullptr, function.name(), examples, body));
+    TL_ASSIGN_OR_RETURN(attr, TraceFunction(nullptr, nullptr, function.name(), examples, body));
   }
   auto operands = Joined<TensorPointers>(op.inputs);
   if (journal_)

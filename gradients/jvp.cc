@@ -164,16 +164,15 @@ TensorRefs Jvp::Unflatten(TensorSpan flat) {
 
 absl::StatusOr<FunctionRef> Jvp::TraceBody(const Function& body, TensorSpan flat,
                                            TensorSpan captured, bool has_tangents) {
-  return Trace(parent(), nullptr, body.name(), flat,
-               [&](Context& tracer, TensorSpan parameters) -> absl::StatusOr<TensorRefs> {
-                 const auto inner = MakeRef<Jvp>(tracer);
-                 for (Tensor* primal : captured)
-                   inner->Set(Share(primal), Share(TangentOf(*primal)));
-                 const auto inputs =
-                     Joined<TensorRefs>(inner->Unflatten(parameters), ShareAll(captured));
+  return TraceFunction(
+      parent(), nullptr, body.name(), flat,
+      [&](Context& tracer, TensorSpan parameters) -> absl::StatusOr<TensorRefs> {
+        const auto inner = MakeRef<Jvp>(tracer);
+        for (Tensor* primal : captured) inner->Set(Share(primal), Share(TangentOf(*primal)));
+        const auto inputs = Joined<TensorRefs>(inner->Unflatten(parameters), ShareAll(captured));
     TL_ASSIGN_OR_RETURN(TensorRefs outputs, Replay(has_tangents ? *inner : tracer, body, Borrow(inputs)));
-                 return has_tangents ? inner->Flatten(Borrow(outputs)) : outputs;
-               });
+        return has_tangents ? inner->Flatten(Borrow(outputs)) : outputs;
+      });
 }
 
 // It stays one call, so that it is compiled, and still does all or nothing.
@@ -197,13 +196,13 @@ absl::StatusOr<TensorRefs> Jvp::SendCall(const Op& op) {
                         Replay(*inner, function, parameters.first(op.inputs.size())));
     return inner->Flatten(Borrow(outputs));
   };
-  TL_ASSIGN_OR_RETURN(const FunctionRef derived, Derived(
-                                                     function, Derivation::kJvp, watched,
-                                                     [&] {
-                                                       return Trace(nullptr, function.backend(),
-                                                                    function.name() + "_jvp",
-                                                                    Borrow(examples), body);
-                                                     }));
+  TL_ASSIGN_OR_RETURN(const FunctionRef derived,
+                      Derived(
+                          function, Derivation::kJvp, watched,
+                          [&] {
+                            return TraceFunction(nullptr, function.backend(),
+                                                 function.name() + "_jvp", Borrow(examples), body);
+                          }));
   TensorRefs flat(derived->outputs().size());
   TL_RETURN_IF_ERROR(CallFunction(*parent(), *derived, operands, flat.data(),
                                   static_cast<OnFailure>(op.attr(1).as_bool())));

@@ -75,9 +75,9 @@ absl::StatusOr<TensorRefs> ApplyRule(Context& tracer, Op op, TensorSpan paramete
 absl::StatusOr<FunctionRef> RuleAsFunction(const Op& op) {
   if (const Function* traced = op.attr(0).as_opaque<CustomRule>().traced()) return Share(traced);
   const auto examples = Joined<TensorPointers>(op.inputs, op.inputs.last(NumOutputs(op)));
-  return Trace(nullptr, nullptr, "rule", examples, [&](Context& tracer, TensorSpan parameters) {
-    return ApplyRule(tracer, op, parameters);
-  });
+  return TraceFunction(
+      nullptr, nullptr, "rule", examples,
+      [&](Context& tracer, TensorSpan parameters) { return ApplyRule(tracer, op, parameters); });
 }
 
 Attr RuleFromFunction(FunctionRef function) {

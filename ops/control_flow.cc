@@ -76,7 +76,7 @@ absl::StatusOr<Opened> Open(Context& context, std::initializer_list<const Functi
       return Replay(*MakeRef<ReadsAsIdentities>(tracer), *body, inputs);
     };
     TL_ASSIGN_OR_RETURN(opened.functions.emplace_back(),
-                        Trace(nullptr, nullptr, body->name(), examples, replay));
+                        TraceFunction(nullptr, nullptr, body->name(), examples, replay));
   }
   return opened;
 }
@@ -175,9 +175,9 @@ absl::StatusOr<TensorRefs> SendCountedScan(Context& context, const Function& bod
   };
   TL_ASSIGN_OR_RETURN(
       opened.functions[0],
-      Trace(nullptr, nullptr, body.name(),
-            Joined<TensorPointers>(inner.as_function().inputs(), TensorSpan{&trips}),
-            ignore_trips));
+      TraceFunction(nullptr, nullptr, body.name(),
+                    Joined<TensorPointers>(inner.as_function().inputs(), TensorSpan{&trips}),
+                    ignore_trips));
   opened.operands.push_back(Share(&trips));
   return SendOpened(context, kOp<"Scan">, std::move(opened), {carries.size(), 0, -1, reverse});
 }

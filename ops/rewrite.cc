@@ -31,8 +31,8 @@ class BodyRewriter final : public Context {
 
 }  // namespace
 
-absl::StatusOr<FunctionRef> Trace(Context* outer, const Backend* backend, std::string name,
-                                  TensorSpan examples, Body body) {
+absl::StatusOr<FunctionRef> TraceFunction(Context* outer, const Backend* backend, std::string name,
+                                          TensorSpan examples, Body body) {
   TL_ASSIGN_OR_RETURN(const Ref<Tracer> tracer, Tracer::Open(outer, backend, std::move(name)));
   TensorRefs parameters;
   for (const Tensor* example : examples) {
@@ -114,7 +114,7 @@ absl::StatusOr<FunctionRef> Extractor::Trace(const Part& part, const Backend* ba
     for (const Tensor* output : part.outputs) outputs.push_back(values[output]);
     return outputs;
   };
-  return tapeline::Trace(nullptr, backend, std::move(name), part.inputs, body);
+  return TraceFunction(nullptr, backend, std::move(name), part.inputs, body);
 }
 
 }  // namespace tapeline

@@ -14,8 +14,8 @@ namespace tapeline {
 using Body = absl::FunctionRef<absl::StatusOr<TensorRefs>(Context& context, TensorSpan inputs)>;
 
 // Traces `body` with a parameter like each of `examples`. `outer` and `backend` may be null.
-absl::StatusOr<FunctionRef> Trace(Context* outer, const Backend* backend, std::string name,
-                                  TensorSpan examples, Body body);
+absl::StatusOr<FunctionRef> TraceFunction(Context* outer, const Backend* backend, std::string name,
+                                          TensorSpan examples, Body body);
 
 // A handle that only stands for a type, to serve as an example.
 TensorRef Placeholder(TensorType type, bool is_variable = false);

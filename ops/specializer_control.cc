@@ -54,7 +54,7 @@ absl::StatusOr<FunctionRef> Specializer::TraceBody(
     }
     return outputs;
   };
-  return Trace(this, nullptr, name, examples, trace);
+  return TraceFunction(this, nullptr, name, examples, trace);
 }
 
 // The first results are the values of `written`, and the next `count` are the op's own.

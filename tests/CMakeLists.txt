@@ -13,6 +13,7 @@ endfunction()
 # Unit tests, on the internal headers.
 file(GLOB sources CONFIGURE_DEPENDS core/*_test.cc eager/*_test.cc gradients/*_test.cc tracing/*_test.cc)
 add_test_program(unit_tests ${sources})
+compile_kernels_alone(${sources})
 target_link_libraries(unit_tests PRIVATE ${TAPELINE_PARTS})
 target_compile_options(unit_tests PRIVATE -O1)
 

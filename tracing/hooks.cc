@@ -16,7 +16,7 @@ TensorSpan Parameters(const Function& function) {
   return function.inputs().first(function.num_parameters());
 }
 
-std::string Signature(const Function& function) {
+std::string SignatureText(const Function& function) {
   return absl::StrCat("(", DescribeTypes(Parameters(function)), ") -> (",
                       DescribeTypes(function.outputs()), ")");
 }
@@ -33,11 +33,12 @@ struct AfterBackward final : JointHook {
 absl::StatusOr<FunctionRef> ClosedSource(const Function& function) {
   const TrainingSource* source = TrainingSourceOf(function);
   if (!source) return Share(&function);
-  return Trace(nullptr, function.backend(), function.name(), Parameters(function),
-               [&](Context& tracer, TensorSpan parameters) {
-                 return Replay(tracer, *source->function,
-                               Joined<TensorPointers>(parameters, Borrow(function.captures())));
-               });
+  return TraceFunction(nullptr, function.backend(), function.name(), Parameters(function),
+                       [&](Context& tracer, TensorSpan parameters) {
+                         return Replay(
+                             tracer, *source->function,
+                             Joined<TensorPointers>(parameters, Borrow(function.captures())));
+                       });
 }
 
 }  // namespace
@@ -54,7 +55,7 @@ absl::StatusOr<FunctionRef> ApplyPoint(const HookPoint& point, const char* name,
     return result;
   }
   return InvalidArgument("the hook's ", name, " changed the signature of '", function.name(),
-                         "' from ", Signature(function), " to ", Signature(*result));
+                         "' from ", SignatureText(function), " to ", SignatureText(*result));
 }
 
 absl::StatusOr<FunctionRef> WithHook(const Function& function, const ProgramHook& hook) {
@@ -80,7 +81,7 @@ absl::StatusOr<FunctionRef> WithHook(const Function& function, const ProgramHook
   TL_ASSIGN_OR_RETURN(FunctionRef hooked, tracer->Finalize(Borrow(outputs)));
 
   TrainingSource source;
-  TL_ASSIGN_OR_RETURN(source.function, Trace(
+  TL_ASSIGN_OR_RETURN(source.function, TraceFunction(
                                            nullptr, nullptr, function.name(), hooked->inputs(),
                                            [&](Context& context, TensorSpan all) {
                                              return Replay(context, *training,

@@ -7,7 +7,7 @@ add_custom_command(OUTPUT ${messages} DEPENDS graph.proto
           ${CMAKE_CURRENT_SOURCE_DIR}/graph.proto)
 
 add_library(tapeline_graphdef MODULE ${messages})
-# Each file would spend most of its time on headers, so each folder is compiled as one.
+# Protobuf's headers are long, so each folder is compiled as one.
 foreach(folder . import import/rules export export/forms)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cc)
   target_sources(tapeline_graphdef PRIVATE ${sources})
@@ -15,7 +15,7 @@ foreach(folder . import import/rules export export/forms)
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
 endforeach()
 set_target_properties(tapeline_graphdef PROPERTIES
-  UNITY_BUILD ON UNITY_BUILD_MODE GROUP CXX_VISIBILITY_PRESET hidden
+  UNITY_BUILD_MODE GROUP CXX_VISIBILITY_PRESET hidden
   LINK_DEPENDS ${PROJECT_SOURCE_DIR}/backends/exports.map)
 # The time goes by in protobuf and in the library, so this code is built to be small.
 target_compile_options(tapeline_graphdef PRIVATE $<$<CONFIG:Release>:-Os>)
@@ -24,10 +24,3 @@ target_link_libraries(tapeline_graphdef PRIVATE tapeline::tapeline protobuf::lib
                       absl::flat_hash_map absl::strings)
 target_link_options(tapeline_graphdef PRIVATE -Wl,--as-needed
   -Wl,--version-script=${PROJECT_SOURCE_DIR}/backends/exports.map)
-
-# It is never built. It gives each file a compile command of its own, for linters and editors.
-get_target_property(sources tapeline_graphdef SOURCES)
-list(REMOVE_ITEM sources ${messages})
-add_library(graphdef_files OBJECT EXCLUDE_FROM_ALL ${sources})
-target_include_directories(graphdef_files PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
-target_link_libraries(graphdef_files PRIVATE tapeline::tapeline protobuf::libprotobuf)

@@ -12,7 +12,7 @@ namespace tapeline {
 namespace {
 
 // Channels are taken in blocks of this many, so that a task's points stay in its core's cache.
-constexpr int64_t kBlock = 64;
+constexpr int64_t kChannelBlock = 64;
 
 // Room for the points of some items. Rows are whole cache lines, and one more line between the
 // points keeps them from all falling into the same sets of the cache.
@@ -52,9 +52,10 @@ class TapBalance {
   bool Holds(const float* filter, void* scratch, Threads threads) const {
     float* const weights = weights_.In(scratch);
     const int64_t size = rows_ * columns_;
-    (size > kBlock * kBlock ? threads : Threads(1)).ParallelFor(kTaps, [&](int64_t tap, int) {
-      weigh_(filter + tap * size, rows_, columns_, weights + tap * count_);
-    });
+    (size > kChannelBlock * kChannelBlock ? threads : Threads(1))
+        .ParallelFor(kTaps, [&](int64_t tap, int) {
+          weigh_(filter + tap * size, rows_, columns_, weights + tap * count_);
+        });
     for (int64_t i = 0; i < count_; ++i) {
       float least = weights[i], most = least;
       for (int tap = 1; tap < kTaps; ++tap) {
@@ -104,11 +105,11 @@ class Correlation {
         grids_(Grids::Of(job.convolution, backwards_)),
         depth_(grids_.from.channels),
         columns_(grids_.to.channels),
-        blocks_(CeilDiv(columns_, kBlock)),
+        blocks_(CeilDiv(columns_, kChannelBlock)),
         run_(TilesPerRun()),
-        filter_(depth_, std::min(columns_, kBlock), layout_, blocks_),
+        filter_(depth_, std::min(columns_, kChannelBlock), layout_, blocks_),
         inputs_(run_, depth_, layout_, threads_.count()),
-        products_(run_, std::min(columns_, kBlock), layout_, threads_.count()),
+        products_(run_, std::min(columns_, kChannelBlock), layout_, threads_.count()),
         balance_(job.convolution.inputs, job.convolution.outputs, backwards_, layout_) {}
 
   size_t scratch_bytes() const { return layout_.bytes(); }
@@ -124,13 +125,13 @@ class Correlation {
       const Points inputs = inputs_.In(scratch, worker), products = products_.In(scratch, worker);
       transforms_.from_inputs(grids_.from, {first, tiles, depth_}, from, inputs);
       for (int64_t block = task / runs; block < blocks_; block += parts) {
-        const int64_t columns = std::min(kBlock, columns_ - block * kBlock);
+        const int64_t columns = std::min(kChannelBlock, columns_ - block * kChannelBlock);
         for (int point = 0; point < kWinogradPoints; ++point) {
           gemm_.Multiply(AtPoint(inputs, point), AtPoint(filter_.In(scratch, block), point),
                          AtPoint(products, point), tiles, depth_, columns, false);
         }
         if (!transforms_.to_outputs(grids_.to, {first, tiles, columns}, products,
-                                    to + block * kBlock)) {
+                                    to + block * kChannelBlock)) {
           finite = false;
         }
       }
@@ -141,29 +142,31 @@ class Correlation {
  private:
   // A filter that does not fit the cache is read again for each run, so longer runs pay then.
   int64_t TilesPerRun() const {
-    const int64_t most = depth_ * columns_ > kBlock * kBlock ? 48 : 24;
+    const int64_t most = depth_ * columns_ > kChannelBlock * kChannelBlock ? 48 : 24;
     return RoundUp(CeilDiv(grids_.tiles, CeilDiv(grids_.tiles, most)), 2);
   }
 
   void TransformFilter(const float* filter, void* scratch) const {
     constexpr int64_t kRows = 16;
     const int64_t parts = CeilDiv(depth_, kRows), tap_size = depth_ * columns_;
-    const Threads threads = tap_size > kBlock * kBlock ? threads_ : Threads(1);
+    const Threads threads = tap_size > kChannelBlock * kChannelBlock ? threads_ : Threads(1);
     threads.ParallelFor(blocks_ * parts, [&](int64_t task, int) {
-      const int64_t block = task / parts, row = task % parts * kRows, column = block * kBlock;
+      const int64_t block = task / parts, row = task % parts * kRows,
+                    column = block * kChannelBlock;
       const int64_t rows = std::min(kRows, depth_ - row),
-                    columns = std::min(kBlock, columns_ - column);
+                    columns = std::min(kChannelBlock, columns_ - column);
       const Points to = filter_.In(scratch, block, row);
       if (!backwards_) {
         return transforms_.from_filter({rows, columns, tap_size, columns_},
                                        filter + row * columns_ + column, to);
       }
-      alignas(64) float turned[9][kRows * kBlock];
+      alignas(64) float turned[9][kRows * kChannelBlock];
       for (int tap = 0; tap < 9; ++tap) {
         gemm_.Copy({filter + tap * tap_size + column * depth_ + row, 1, depth_},
-                   {turned[8 - tap], kBlock}, rows, columns);
+                   {turned[8 - tap], kChannelBlock}, rows, columns);
       }
-      transforms_.from_filter({rows, columns, kRows * kBlock, kBlock}, &turned[0][0], to);
+      transforms_.from_filter({rows, columns, kRows * kChannelBlock, kChannelBlock}, &turned[0][0],
+                              to);
     });
   }
 
@@ -186,12 +189,13 @@ class FilterGradient {
         grids_(Grids::Of(job.convolution, false)),
         rows_(grids_.from.channels),
         columns_(grids_.to.channels),
-        row_blocks_(CeilDiv(rows_, kBlock)),
-        blocks_(row_blocks_ * CeilDiv(columns_, kBlock)),
+        row_blocks_(CeilDiv(rows_, kChannelBlock)),
+        blocks_(row_blocks_ * CeilDiv(columns_, kChannelBlock)),
         parts_(std::clamp<int64_t>(grids_.tiles / (4 * kRun), 1, CeilDiv(16, blocks_))),
-        inputs_(kRun, std::min(rows_, kBlock), layout_, threads_.count()),
-        outputs_(kRun, std::min(columns_, kBlock), layout_, threads_.count()),
-        sums_(std::min(rows_, kBlock), std::min(columns_, kBlock), layout_, threads_.count()),
+        inputs_(kRun, std::min(rows_, kChannelBlock), layout_, threads_.count()),
+        outputs_(kRun, std::min(columns_, kChannelBlock), layout_, threads_.count()),
+        sums_(std::min(rows_, kChannelBlock), std::min(columns_, kChannelBlock), layout_,
+              threads_.count()),
         partial_filters_(layout_.Add<float>(9 * rows_ * columns_, parts_ - 1)),
         balance_(1, rows_ * columns_, true, layout_) {}
 
@@ -203,9 +207,10 @@ class FilterGradient {
     std::atomic<bool> finite = true;
     threads_.ParallelFor(parts_ * blocks_, [&](int64_t task, int worker) {
       const int64_t part = task / blocks_, block = task % blocks_;
-      const int64_t row = block % row_blocks_ * kBlock, column = block / row_blocks_ * kBlock;
-      const int64_t rows = std::min(kBlock, rows_ - row),
-                    columns = std::min(kBlock, columns_ - column);
+      const int64_t row = block % row_blocks_ * kChannelBlock,
+                    column = block / row_blocks_ * kChannelBlock;
+      const int64_t rows = std::min(kChannelBlock, rows_ - row),
+                    columns = std::min(kChannelBlock, columns_ - column);
       const Points inputs = inputs_.In(scratch, worker), outputs = outputs_.In(scratch, worker);
       const Points sums = sums_.In(scratch, worker);
       const int64_t begin = grids_.tiles * part / parts_, end = grids_.tiles * (part + 1) / parts_;

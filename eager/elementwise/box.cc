@@ -11,7 +11,7 @@ namespace {
 // Every processor that we run on has 16-byte vectors, and moving data gains little from wider ones.
 constexpr int kVectorBytes = 16;
 
-struct Axis {
+struct BoxAxis {
   int64_t extent;
   int64_t from;
   int64_t to;
@@ -19,7 +19,7 @@ struct Axis {
 
 // Elements are moved as unsigned integers, whatever they are.
 template <typename Bits>
-struct Mover {
+struct BoxMover {
   using T [[gnu::may_alias]] = Bits;
   using Vector [[gnu::vector_size(kVectorBytes)]] = Bits;
   static constexpr int kLanes = kVectorBytes / sizeof(Bits);
@@ -78,7 +78,7 @@ struct Mover {
     step(extent - kLanes);
   }
 
-  static void Transpose(const T* from, T* to, Axis rows, Axis columns) {
+  static void Transpose(const T* from, T* to, BoxAxis rows, BoxAxis columns) {
     ForVectors(columns.extent, [&](int64_t c) {
       ForVectors(rows.extent, [&](int64_t r) {
         TransposeSquare(from + r + c * columns.from, columns.from, to + r * rows.to + c, rows.to);
@@ -112,7 +112,7 @@ struct Mover {
     Plane(static_cast<const T*>(from), static_cast<T*>(to), {1, 0, 0}, {extent, step, 1});
   }
 
-  [[gnu::flatten]] static void Plane(const T* from, T* to, Axis rows, Axis columns) {
+  [[gnu::flatten]] static void Plane(const T* from, T* to, BoxAxis rows, BoxAxis columns) {
     // In a packed block, whole vectors may be stored for a short row: the next mends the excess.
     if (columns.to == 1 && columns.from == 0 && rows.to == columns.extent &&
         columns.extent <= 2 * kLanes) {
@@ -140,7 +140,7 @@ struct Mover {
     }
   }
 
-  static void Box(const void* from, void* to, const Axis* axes, int rank) {
+  static void Box(const void* from, void* to, const BoxAxis* axes, int rank) {
     const auto* source = static_cast<const T*>(from);
     auto* target = static_cast<T*>(to);
     if (rank == 2) return Plane(source, target, axes[0], axes[1]);
@@ -152,9 +152,11 @@ struct Mover {
 
 // Moves next to the last axis the one that makes the best plane with it: the source's contiguous
 // one if there is a transposition, and otherwise the longest.
-void ChooseRows(Axis* axes, int rank) {
+void ChooseRows(BoxAxis* axes, int rank) {
   const bool transposes = axes[rank - 1].from != 0 && axes[rank - 1].from != 1;
-  const auto merit = [&](const Axis& a) { return std::pair(transposes && a.from == 1, a.extent); };
+  const auto merit = [&](const BoxAxis& a) {
+    return std::pair(transposes && a.from == 1, a.extent);
+  };
   for (int i = 0; i < rank - 2; ++i) {
     if (merit(axes[i]) > merit(axes[rank - 2])) std::swap(axes[i], axes[rank - 2]);
   }
@@ -164,35 +166,35 @@ void ChooseRows(Axis* axes, int rank) {
 
 RowCopier ChooseRowCopier(int64_t step, int element_size) {
   if (step == 2 && element_size >= 4) return AlternatesCopier(element_size);
-  constexpr RowCopier kCopiers[] = {Mover<uint8_t>::AnyRow, Mover<uint16_t>::AnyRow,
-                                    Mover<uint32_t>::AnyRow, Mover<uint64_t>::AnyRow};
+  constexpr RowCopier kCopiers[] = {BoxMover<uint8_t>::AnyRow, BoxMover<uint16_t>::AnyRow,
+                                    BoxMover<uint32_t>::AnyRow, BoxMover<uint64_t>::AnyRow};
   return kCopiers[std::countr_zero<unsigned>(element_size)];
 }
 
-void CopyBox(Strided from, Strided to, DimSpan extents, int element_size) {
-  Axis padded[kMaxRank + 2];
+void CopyBox(StridedBytes from, StridedBytes to, DimSpan extents, int element_size) {
+  BoxAxis padded[kMaxRank + 2];
   padded[0] = padded[1] = {1, 0, 0};
-  Axis* end = padded + 2;
+  BoxAxis* end = padded + 2;
   for (size_t i = 0; i < extents.size(); ++i) {
     if (extents[i] == 1) continue;
-    Axis axis = {extents[i], from.strides[i], to.strides[i]};
+    BoxAxis axis = {extents[i], from.strides[i], to.strides[i]};
     if (end[-1].from == axis.from * axis.extent && end[-1].to == axis.to * axis.extent) {
       axis.extent *= (--end)->extent;
     }
     *end++ = axis;
   }
-  Axis* axes = std::min(padded + 2, end - 2);
+  BoxAxis* axes = std::min(padded + 2, end - 2);
   const int rank = static_cast<int>(end - axes);
   ChooseRows(axes, rank);
   switch (element_size) {
     case 1:
-      return Mover<uint8_t>::Box(from.data, to.data, axes, rank);
+      return BoxMover<uint8_t>::Box(from.data, to.data, axes, rank);
     case 2:
-      return Mover<uint16_t>::Box(from.data, to.data, axes, rank);
+      return BoxMover<uint16_t>::Box(from.data, to.data, axes, rank);
     case 4:
-      return Mover<uint32_t>::Box(from.data, to.data, axes, rank);
+      return BoxMover<uint32_t>::Box(from.data, to.data, axes, rank);
     default:
-      return Mover<uint64_t>::Box(from.data, to.data, axes, rank);
+      return BoxMover<uint64_t>::Box(from.data, to.data, axes, rank);
   }
 }
 

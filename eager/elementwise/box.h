@@ -8,14 +8,14 @@
 namespace tapeline {
 
 // The first element of a block, and the step along each axis, in elements.
-struct Strided {
+struct StridedBytes {
   char* data;
   const int64_t* strides;
 };
 
 // The two sides do not overlap, and the block is not empty. It is fastest if `to` is contiguous
 // along the last axis. `element_size` is 1, 2, 4 or 8.
-void CopyBox(Strided from, Strided to, DimSpan extents, int element_size);
+void CopyBox(StridedBytes from, StridedBytes to, DimSpan extents, int element_size);
 
 // Copies `count` elements that are `step` apart to contiguous memory.
 using RowCopier = void (*)(const void* from, int64_t step, void* to, int64_t count);

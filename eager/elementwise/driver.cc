@@ -152,7 +152,7 @@ class TiledRun {
   // Makes an input ready for the loop, and gives whether the loop sees it as a scalar.
   bool Prepare(int i, bool by_rows) {
     Operand& operand = operands_[i];
-    const Strided source = tile_.operands[i];
+    const StridedBytes source = tile_.operands[i];
     places_[i] = source;
     if (operand.gather || (by_rows && HasUsableRows(i))) return RowStep(i) == 0;
     if (IsScalar(i)) {
@@ -243,7 +243,7 @@ class TiledRun {
   int count_;
   int64_t burst_ = 0;  // in elements, if rows are gathered in bursts
   Operand operands_[kMaxOperands];
-  Strided places_[kMaxOperands];  // where the loop finds each operand
+  StridedBytes places_[kMaxOperands];  // where the loop finds each operand
   Tile tile_;
 };
 

@@ -18,7 +18,7 @@ inline constexpr int kTileBytes = 8192;
 
 struct Tile {
   DimSpan shape() const { return {extents, static_cast<size_t>(rank)}; }
-  Strided Packed(char* buffer) const { return {buffer, packed}; }
+  StridedBytes Packed(char* buffer) const { return {buffer, packed}; }
   // Writes the output's part from a packed buffer, with streaming stores if asked.
   void WriteOutput(char* buffer, int element_size, bool streams) const;
 
@@ -26,7 +26,7 @@ struct Tile {
   int64_t size;
   int64_t extents[kMaxRank];
   int64_t packed[kMaxRank];  // the strides of a row-major buffer
-  Strided operands[kMaxOperands];
+  StridedBytes operands[kMaxOperands];
 };
 
 // Operand 0 is the output, to which the inputs broadcast. Axes are put in the order of the output's

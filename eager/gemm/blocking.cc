@@ -10,7 +10,7 @@ namespace tapeline {
 namespace {
 
 // A packed block of B stays in the second-level cache while the rows of A stream past it.
-constexpr int64_t kPackedBytes = 256 << 10;
+constexpr int64_t kPackedBlockBytes = 256 << 10;
 // A block this small stays in the first-level cache however it is laid out.
 constexpr int64_t kSmallBytes = 16 << 10;
 // Costs are in cycles of a core that does two vector multiply-adds in each.
@@ -102,14 +102,14 @@ void ChooseTileBlocks(const Layout& layout, const GemmHardware& hardware, GemmBl
   const int64_t a_pitch = std::abs(layout.depth.a) * size, a_span = blocking.split_depth * a_pitch;
   const bool reused = layout.n >= 8 * width && layout.m >= kRowStep && a_span > 4 * kSmallBytes;
   blocking.pack_a = blocking.method == GemmMethod::kTiles && layout.row.a == 1 && layout.linear &&
-                    (reused || (a_pitch % 1024 == 0 && a_span > kPackedBytes));
+                    (reused || (a_pitch % 1024 == 0 && a_span > kPackedBlockBytes));
 
   // B is read once at the speed of memory, and the processor follows only so many rows at a time.
   const bool streaming = !blocking.pack_b && b_pitch > 1024 && !compact;
   // A is packed again for each block of columns, so those are better wide than deep.
   const int64_t depth = streaming ? 16 : blocking.pack_a ? 256 : kMaxBlockExtent;
   blocking.depth = EvenPart(blocking.split_depth, depth, 16);
-  const int64_t panels = streaming ? 16 : kPackedBytes / (blocking.depth * width * size);
+  const int64_t panels = streaming ? 16 : kPackedBlockBytes / (blocking.depth * width * size);
   blocking.columns = EvenPart(
       layout.n, std::clamp<int64_t>(panels, 1, 16) * width * (blocking.pack_a ? 2 : 1), width);
 }
@@ -160,7 +160,7 @@ GemmBlocking ChooseBlocking(GemmProblem& problem, const GemmHardware& hardware) 
     const double row_cost = estimate.cost / (layout.m * blocking.column_blocks * blocking.splits);
     // A large product affords longer tasks, as long as their rows of A stay in the cache.
     const double cached_rows =
-        static_cast<double>(kPackedBytes) / (blocking.depth * hardware.element_size);
+        static_cast<double>(kPackedBlockBytes) / (blocking.depth * hardware.element_size);
     const double wanted =
         std::max(kTaskCost / row_cost, std::min(cost / kAmpleTasks / row_cost, cached_rows));
     rows = RoundUp(static_cast<int64_t>(std::clamp<double>(wanted, 1, rows)), kRowStep);

@@ -10,7 +10,9 @@ namespace {
 
 uint32_t Axes(const KernelArgs& args) { return AxisMask(args.attr(0), args.input(0).rank); }
 
-size_t ScratchSize(const KernelArgs& args) { return ReduceScratchSize(args.input(0), Axes(args)); }
+size_t ReductionScratchSize(const KernelArgs& args) {
+  return ReduceScratchSize(args.input(0), Axes(args));
+}
 
 template <Combiner kCombiner>
 absl::Status RunReduction(const KernelArgs& args) {
@@ -32,7 +34,7 @@ absl::Status RunMean(const KernelArgs& args) {
 }
 
 Kernel ReductionKernel(absl::Status (*run)(const KernelArgs&)) {
-  return {.run = run, .scratch_size = ScratchSize, .widens_halves = true};
+  return {.run = run, .scratch_size = ReductionScratchSize, .widens_halves = true};
 }
 
 const DefineKernel kSum("Sum", ReductionKernel(RunReduction<Combiner::kSum>));

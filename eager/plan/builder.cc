@@ -9,12 +9,12 @@
 namespace tapeline {
 namespace {
 
-constinit PerOp<PlanHandler> handlers = {};
+constinit PerOp<PlanHandler> plan_handlers = {};
 
 }  // namespace
 
 DefinePlanHandler::DefinePlanHandler(absl::string_view op_type, PlanHandler handler) {
-  handlers[InternOp(op_type).index] = handler;
+  plan_handlers[InternOp(op_type).index] = handler;
 }
 
 // A window on one of the plan's buffers.
@@ -85,7 +85,7 @@ absl::Status PlanBuilder::CheckOperands(TensorSpan handles) const {
 
 absl::Status PlanBuilder::Execute(const Op& op, TensorRef* out) {
   if (const absl::Status status = CheckOperands(op.inputs); !status.ok()) return Blame(op, status);
-  if (const PlanHandler handler = handlers[op.def->index]) return handler(*this, op, out);
+  if (const PlanHandler handler = plan_handlers[op.def->index]) return handler(*this, op, out);
   if (op.def == kOp<"Const"> || op.def == kOp<"Scalar"> || op.def == kOp<"IntScalar">) {
     return EagerContext::Default().Execute(op, out);
   }

@@ -59,7 +59,8 @@ absl::Status CompileInto(PlanBuilder& builder, const Function& function, TensorS
                "' gave outputs of the wrong types");
 }
 
-const DefinePlanHandler kCall("Call", [](PlanBuilder& builder, const Op& op, TensorRef* out) {
+const DefinePlanHandler kInlinedCall("Call", [](PlanBuilder& builder, const Op& op,
+                                                TensorRef* out) {
   return CompileInto(builder, op.attr(0).as_function(), op.inputs, out);
 });
 

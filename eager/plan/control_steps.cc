@@ -258,7 +258,7 @@ absl::Status AddRangeMark(PlanBuilder& builder, const Op& op, TensorRef* out) {
   return builder.AddStep(std::make_unique<RangeStep>(op.attr(0)), {}, {}, {}, out);
 }
 
-const DefinePlanHandler kHandlers[] = {
+const DefinePlanHandler kControlStepsHandlers[] = {
     {"If", AddIf},           {"While", AddWhile},          {"Scan", AddScan},
     {"LoopVjp", AddLoopVjp}, {"ScopeEnter", AddRangeMark}, {"ScopeExit", AddRangeMark},
 };

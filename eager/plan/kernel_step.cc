@@ -7,7 +7,7 @@ namespace tapeline {
 namespace {
 
 // Above this, threads may pay for the kernel's own driver.
-constexpr int64_t kMaxLoopElements = 4096;
+constexpr int64_t kMaxLoopStepElements = 4096;
 
 class KernelStep final : public Step {
  public:
@@ -120,7 +120,7 @@ std::unique_ptr<Step> MakeKernelStep(const Op& op, const Kernel& kernel, const T
           is_elementwise ? kernel.loops[Index(op.inputs.back()->dtype())] : nullptr) {
     const int64_t size = NumElements(types[0].shape.dims);
     const std::optional<uint32_t> scalars = ScalarInputs(op, size);
-    if (scalars && size <= kMaxLoopElements) {
+    if (scalars && size <= kMaxLoopStepElements) {
       return std::make_unique<LoopStep>(op, loop, *scalars, size);
     }
   }

@@ -50,7 +50,7 @@ Expr CastBack(const Forward& f, const Expr& g) { return Cast(g, f.input_dtype(0)
 Expr Twice(const Expr& x) { return x + x; }
 Expr MinusSquare(const Expr& y) { return -(y * y); }
 
-const DefineGradient kRules[] = {
+const DefineGradient kArithmeticRules[] = {
     {"Neg", {kNegate}},
     {"Abs", {kFusedFromInput<"AbsGrad">}},
     {"Add", {kPassThrough, kPassThrough}},

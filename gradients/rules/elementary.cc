@@ -54,7 +54,7 @@ template <OpName kName>
 constexpr Partial kFusedWithAttr{
     In(0), [](const Forward& f, const Expr& g) { return Call<kName>(f.input(0), g, f.attr(0)); }};
 
-const DefineGradient kRules[] = {
+const DefineGradient kElementaryRules[] = {
     {"Sqrt", {kFusedFromOutput<"SqrtGrad">}},
     {"Rsqrt", {kFromOutput<RsqrtSlope>}},
     {"Hypot", {kOfSide<0>, kOfSide<1>}},

@@ -102,8 +102,9 @@ absl::StatusOr<FunctionRef> AsScan(const Op& loop, Tensor& trips) {
     if (condition.is_stateful()) TL_RETURN_IF_ERROR(Replay(tracer, condition, parameters).status());
     return Replay(tracer, body, parameters);
   };
-  TL_ASSIGN_OR_RETURN(const FunctionRef step, Trace(nullptr, nullptr, body.name(), examples, trip));
-  return Trace(
+  TL_ASSIGN_OR_RETURN(const FunctionRef step,
+                      TraceFunction(nullptr, nullptr, body.name(), examples, trip));
+  return TraceFunction(
       nullptr, nullptr, body.name(), examples, [&](Context& tracer, TensorSpan parameters) {
         return Send(tracer,
                     {kOp<"Scan">, parameters, {step, loop.attr(kWhileCarries), 0, -1, false}});
@@ -131,8 +132,8 @@ absl::Status RecordWhile(Tape& tape, const Op& op, TensorRef* out) {
     };
     TL_ASSIGN_OR_RETURN(
         attrs[attr],
-        Trace(nullptr, nullptr, function.name(),
-              Joined<TensorPointers>(TensorSpan{zero.get()}, function.inputs()), counting));
+        TraceFunction(nullptr, nullptr, function.name(),
+                      Joined<TensorPointers>(TensorSpan{zero.get()}, function.inputs()), counting));
   }
   attrs[kWhileCarries] = types.size() + 1;
   const auto operands = Joined<TensorPointers>(TensorSpan{zero.get()}, op.inputs);
@@ -151,7 +152,7 @@ absl::Status RecordWhile(Tape& tape, const Op& op, TensorRef* out) {
   });
 }
 
-const DefineTapeHandler kHandlers[] = {
+const DefineTapeHandler kRecomputedHandlers[] = {
     {"Checkpoint", RecordCheckpoint}, {"If", RecordIf}, {"While", RecordWhile}, {"Vjp", RecordVjp},
     {"LoopVjp", RecordVjp},
 };

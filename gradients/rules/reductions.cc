@@ -105,7 +105,7 @@ const DefineGradient kCumSum("CumSum", {{kReadsNothing, CumSumGradient}});
 const DefineGradient kCumProd("CumProd", {{In(0), CumProdGradient}});
 const DefineJointGradient kRecurrence("LinearRecurrence", {In(1) | Out(), RecurrenceGradients});
 
-const DefineNotDifferentiable kDiscrete{"All", "Any", "CountNonzero", "ArgMax", "ArgMin"};
+const DefineNotDifferentiable kDiscreteReductions{"All", "Any", "CountNonzero", "ArgMax", "ArgMin"};
 
 }  // namespace
 }  // namespace tapeline

@@ -154,7 +154,7 @@ class ScanRule final : public CustomRule {
       TL_RETURN_IF_ERROR(builder.status());
       return outputs;
     };
-    return Trace(nullptr, nullptr, pullback.function->name(), examples, step);
+    return TraceFunction(nullptr, nullptr, pullback.function->name(), examples, step);
   }
 
   Ref<Split> split_;
@@ -225,7 +225,7 @@ absl::Status RecordScan(Tape& tape, const Op& op, TensorRef* out) {
   };
   std::vector<Attr> attrs(op.attrs.begin(), op.attrs.end());
   TL_ASSIGN_OR_RETURN(attrs[kScanBody], Derived(forward, Derivation::kStackingBody, {counts.carries, length < 0 ? 1 : 0}, [&] {
-    return Trace(nullptr, nullptr, forward.name(), forward.inputs(), stack_more);
+    return TraceFunction(nullptr, nullptr, forward.name(), forward.inputs(), stack_more);
                       }));
   Op stacking = op;
   stacking.attrs = attrs;

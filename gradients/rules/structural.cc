@@ -19,7 +19,7 @@ Expr UndoSlice(const Forward& f, const Expr& g) {
   return Call<"SliceUpdate">(BroadcastTo(g.Like(0), f.input_shape(0)), g, f.attrs());
 }
 
-const DefineGradient kRules[] = {
+const DefineGradient kStructuralRules[] = {
     {"Identity", {kPassThrough}, kAnyShape},
     {"Afresh", {kPassThrough}, kAnyShape},
     {"ReadVariable", {kPassThrough}, kAnyShape},
@@ -69,7 +69,7 @@ absl::Status RecordNewVariable(Tape& tape, const Op& op, TensorRef* out) {
   return tape.Record(op, {out->get()}, {.partials = {kPassThrough}});
 }
 
-const DefineTapeHandler kHandlers[] = {
+const DefineTapeHandler kStructuralHandlers[] = {
     {"CustomGradient", RecordCustomGradient},
     {"NewVariable", RecordNewVariable},
 };

@@ -4,7 +4,7 @@
 namespace tapeline {
 namespace {
 
-const DefineOps kOps{
+const DefineOps kActivationsOps{
     Primitive<kFloats>("Sigmoid(x)", "1 / (1 + exp(-x))."),
     Composite<kNumbers>("Relu(x)", "x where it is positive or NaN, else 0. Its slope at 0 is 0.",
                         ByFormula<composites::Relu<Expr>>),

@@ -4,7 +4,7 @@
 namespace tapeline {
 namespace {
 
-const DefineOps kOps{
+const DefineOps kArithmeticOps{
     Primitive<kNumbers>("Neg(x)", "-x.", kLinear),
     Primitive<kNumbers>("Abs(x)", "The absolute value. Its slope at 0 is 0."),
     Primitive<kNumbers>("Sign(x)", "-1 or 1 by the sign of x. Zero and NaN give themselves."),

@@ -125,7 +125,7 @@ void DecomposeAttentionMaskGrad(Expansion& e) {
   e.Return(Cast(SumTo(scores, e.input(4).dims()), e.output_type().dtype));
 }
 
-const DefineOps kOps{
+const DefineOps kAttentionOps{
     {.signature = "Attention(q, k, v, mask?, causal: bool = false, scale: float?)",
      .doc =
          "softmax(scale q kᵀ + mask) v, on operands of shape [..., position, feature] whose "

@@ -23,7 +23,7 @@ void DecomposeCall(Expansion& e) {
   for (TensorRef& output : outputs) e.Return(Expr(e, std::move(output)));
 }
 
-const DefineOps kOps{
+const DefineOps kCallOps{
     {.signature = "Checkpoint(operands[], function: function) -> outputs[]",
      .doc = "Runs a function, whose gradient computes it again.",
      .traits = kPassesVariables | kInternal,

@@ -18,7 +18,7 @@ absl::Status InferBitcast(const Op& op, Types& out) {
   return InferCast(op, out);
 }
 
-const DefineOps kOps{
+const DefineOps kCastsOps{
     {.signature = "Cast(x, dtype: dtype)",
      .doc = "Converts to a dtype. Integers wrap. A float becomes an integer by truncating and "
             "saturating, and NaN gives 0. Whatever is not 0 is true.",

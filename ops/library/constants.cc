@@ -30,7 +30,7 @@ absl::Status InferCustomGradient(const Op& op, Types& out) {
   return absl::OkStatus();
 }
 
-const DefineOps kOps{
+const DefineOps kConstantsOps{
     {.signature = "Const(value: tensor)",
      .doc = "A tensor that is part of the program; no gradient flows to it.",
      .alias = "constant",

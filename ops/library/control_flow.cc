@@ -117,7 +117,7 @@ absl::Status InferScan(const Op& op, Types& out) {
   return body.CheckInputs(inputs);
 }
 
-const DefineOps kOps{
+const DefineOps kControlFlowOps{
     {.signature = "If(predicate, operands[], if_true: function, if_false: function) -> outputs[]",
      .doc = "Runs one of two functions.",
      .traits = kPassesVariables | kInternal,

@@ -49,7 +49,7 @@ absl::Status InferAdjoint(const Op& op, Types& out) {
   "strides: int[] = [1], padding: string = \"valid\", pads: int[]?, dilations: int[] = [1], " \
   "groups: int = 1"
 
-const DefineOps kOps{
+const DefineOps kConvolutionOps{
     {.signature = "Conv2D(x, filter, " TL_CONVOLUTION_ATTRS ")",
      .doc = "Correlates NHWC images with an HWIO filter. `strides` and `dilations` have one value, "
             "or one each for height and width. `padding` is \"valid\" (none), \"same\" (the output "

@@ -126,7 +126,7 @@ void ExpandMeshgrid(Expansion& e) {
   }
 }
 
-const DefineOps kOps{
+const DefineOps kCreationOps{
     {.signature = "Iota(count: int, dtype: dtype)",
      .doc = "The vector 0, 1, ..., count - 1.",
      .infer = [](const Op& op, Types& out) { return GiveSequence(op, op.attr(0).as_int(), out); }},

@@ -89,7 +89,7 @@ void ExpandDiff(Expansion& e) {
   e.Return(Cast(y, x.dtype()));
 }
 
-const DefineOps kOps{
+const DefineOps kCumulativeOps{
     {.signature = "CumSum(x, axis: int = 0, include_initial: bool = false, reverse: bool = false)",
      .doc = "The running sum along an axis, from its end if `reverse`. `include_initial` adds the "
             "0 that it starts from.",

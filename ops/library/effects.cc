@@ -31,7 +31,7 @@ absl::Status InferJournal(const Op& op, Types& out) {
   return op.attrs.empty() ? Give(out, number.dtype, number.shape) : InferGiven(op, out);
 }
 
-const DefineOps kOps{
+const DefineOps kEffectsOps{
     {.signature = "ScopeEnter(operands[], name: string?, unwind: function?) -> ()",
      .doc = "Begins a scope; one with a name is a profile range. If an op fails before the scope "
             "ends, `unwind` is run on the operands.",

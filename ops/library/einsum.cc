@@ -175,7 +175,7 @@ void Decompose(Expansion& e) {
   e.Return(Contract(*kLabel(e.op()), e.inputs()));
 }
 
-const DefineOps kOps{
+const DefineOps kEinsumOps{
     {.signature = "Einsum(operands[], equation: string)",
      .doc = "A sum of products in Einstein's notation, as in NumPy: \"bij,bjk->bik\". It takes "
             "'...', repeated subscripts and an implicit output, and axes of size 1 broadcast.",

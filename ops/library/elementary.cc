@@ -4,7 +4,7 @@
 namespace tapeline {
 namespace {
 
-const DefineOps kOps{
+const DefineOps kElementaryOps{
     Primitive<kFloats>("Sqrt(x)", "The square root."),
     Primitive<kFloats>("Rsqrt(x)", "1 / sqrt(x)."),
     Primitive<kFloats>("Hypot(x, y)", "sqrt(x * x + y * y), without overflow on the way."),

@@ -202,7 +202,7 @@ void ExpandPad(Expansion& e) {
   e.Return(y);
 }
 
-const DefineOps kOps{
+const DefineOps kExtendingOps{
     {.signature = "Tile(x, repeats: int[])",
      .doc = "Copies of the whole tensor, so many along each of the last axes.",
      .traits = kLinear,

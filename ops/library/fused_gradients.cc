@@ -12,7 +12,7 @@ constexpr OpRecord Fused(const char* signature, const char* doc) {
 
 using namespace composites;
 
-const DefineOps kOps{
+const DefineOps kFusedGradientsOps{
     Fused<AbsGrad<Expr>>("AbsGrad(x, g)", "The gradient of Abs."),
     Fused<LogGrad<Expr>>("LogGrad(x, g)", "The gradient of Log: g / x, but 0 where g is 0."),
     Fused<SqrtGrad<Expr>>("SqrtGrad(y, g)", "The gradient of Sqrt, from its output."),

@@ -165,7 +165,7 @@ absl::Status InferOneHot(const Op& op, Types& out) {
   return absl::OkStatus();
 }
 
-const DefineOps kOps{
+const DefineOps kIndexingOps{
     {.signature = "Index(x, indices[], axis: int = 0)",
      .doc = "NumPy's x[:, ..., i, j]: the indices broadcast together, and address consecutive axes "
             "from `axis` on.",

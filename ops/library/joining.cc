@@ -130,7 +130,7 @@ void ExpandSplit(Expansion& e) {
   }
 }
 
-const DefineOps kOps{
+const DefineOps kJoiningOps{
     {.signature = "Concat(xs[], axis: int = 0)",
      .doc = "The tensors, one after another along an axis that they have.",
      .traits = kLinear,

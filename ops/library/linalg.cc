@@ -42,7 +42,7 @@ absl::Status InferSlogdet(const Op& op, Types& out) {
   return absl::OkStatus();
 }
 
-const DefineOps kOps{
+const DefineOps kLinalgOps{
     {.signature = "Cholesky(a)",
      .doc = "The lower triangular L for which L Lᵀ is the symmetric part of each matrix. One that "
             "is not positive definite gives NaN throughout.",

@@ -29,7 +29,7 @@ absl::Status InferSelect(const Op& op, Types& out) {
   return Give(out, op.input(1).dtype(), std::move(shape));
 }
 
-const DefineOps kOps{
+const DefineOps kLogicOps{
     Primitive<kAnyDType>("Equal(x, y)", "x == y. NaN equals nothing.", kPredicate),
     Primitive<kAnyDType>("NotEqual(x, y)", "x != y.", kPredicate),
     Primitive<kAnyDType>("Less(x, y)", "x < y.", kPredicate),

@@ -35,7 +35,7 @@ absl::Status InferMatrixTranspose(const Op& op, Types& out) {
   return Give(out, x.dtype(), Append(BatchShape(x), {DimFromEnd(x, -1), DimFromEnd(x, -2)}));
 }
 
-const DefineOps kOps{
+const DefineOps kMatmulOps{
     {.signature = "MatMul(a, b)",
      .doc = "The matrix product over the last two axes. The other axes broadcast. A vector acts as "
             "a row on the left and as a column on the right, and the result lacks that axis.",

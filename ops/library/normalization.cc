@@ -123,7 +123,7 @@ void ExpandBatchNormGrad(Expansion& e) {
   e.Return(Cast(Reshape(dbias, e.input(2).dims()), dtype));
 }
 
-const DefineOps kOps{
+const DefineOps kNormalizationOps{
     {.signature = "LayerNorm(x, scale?, bias?, epsilon: float = 1e-5)",
      .doc = "(x - mean) / sqrt(variance + epsilon) * scale + bias, over the last axis.",
      .infer =

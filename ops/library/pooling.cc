@@ -42,7 +42,7 @@ absl::Status InferAvgPoolGrad(const Op& op, Types& out) {
 
 #define TL_POOLING_ATTRS "window: int[], strides: int[]?, padding: string = \"valid\", pads: int[]?"
 
-const DefineOps kOps{
+const DefineOps kPoolingOps{
     {.signature = "MaxPool(x, " TL_POOLING_ATTRS ")",
      .doc = "The maximum of each window of NHWC images. `strides` defaults to `window`; padding is "
             "given as for Conv2D, and ignored. NaN propagates, and ties share the gradient.",

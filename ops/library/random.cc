@@ -92,7 +92,7 @@ void DecomposeDropout(Expansion& e) {
   e.Return(Cast(Replace(Widen(x) * DropoutScale(rate), draws < rate, 0), x.dtype()));
 }
 
-const DefineOps kOps{
+const DefineOps kRandomOps{
     {.signature = "NextRandomKey(state: var)",
      .doc =
          "Gives a key for one draw, and advances the generator whose state is this uint64 scalar.",

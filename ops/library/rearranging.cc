@@ -105,7 +105,7 @@ void ExpandRoll(Expansion& e) {
   e.Return(Reshape(y, x.dims()));
 }
 
-const DefineOps kOps{
+const DefineOps kRearrangingOps{
     {.signature = "Squeeze(x, axes: int[]?)",
      .doc = "x without those axes of size 1, by default all that it has.",
      .traits = kLinear,

@@ -61,7 +61,7 @@ void ExpandArgReduction(Expansion& e) {
   e.Return(Reshape(Call<"Min">(positions, Dims{axis}), e.output_type().shape.dims));
 }
 
-const DefineOps kOps{
+const DefineOps kReductionsOps{
     {.signature = "Sum(x, axes: int[]?, keepdims: bool = false)",
      .doc = "The sum along the axes, by default all of them. Integers wrap.",
      .traits = kLinear,

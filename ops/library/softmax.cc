@@ -91,7 +91,7 @@ void ExpandCrossEntropyGrad(Expansion& e) {
   e.Return(Cast(slope * Call<"ExpandDims">(Widen(e.input(2)), Dims{-1}), e.input(0).dtype()));
 }
 
-const DefineOps kOps{
+const DefineOps kSoftmaxOps{
     {.signature = "Softmax(x, axis: int = -1)",
      .doc = "exp(x), scaled to add up to 1 along the axis. -Inf masks an element.",
      .infer = AlongAxes<kFloats>,

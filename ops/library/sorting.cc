@@ -36,7 +36,7 @@ absl::Status InferSearchSorted(const Op& op, Types& out) {
   return Give(out, DType::kInt64, op.input(1).shape());
 }
 
-const DefineOps kOps{
+const DefineOps kSortingOps{
     {.signature = "ArgSort(x, axis: int = -1, descending: bool = false)",
      .doc = "The int64 indices that sort each line along the axis. Equal elements keep their "
             "order, and NaN is the greatest.",

@@ -59,7 +59,7 @@ void DecomposeApply(Expansion& e) {
   for (size_t i = 0; i < Rule::kUpdated; ++i) Call<"AssignVariable">(e.input(i), updated[i]);
 }
 
-const DefineOps kOps{
+const DefineOps kUpdatesOps{
     {.signature = "AdamUpdate(parameter, mean, mean_square, gradient, step_size, scale, decay, "
                   "beta1: float, beta2: float, epsilon: float) "
                   "-> new_parameter, new_mean, new_mean_square",

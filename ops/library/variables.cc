@@ -40,7 +40,7 @@ void DecomposeAssignSlice(Expansion& e) {
   Call<"AssignVariable">(variable, Call<"SliceUpdate">(value, e.input(1), e.op().attrs));
 }
 
-const DefineOps kOps{
+const DefineOps kVariablesOps{
     {.signature = "NewVariable(initial, differentiable: bool = false)",
      .doc = "A new variable. If it is differentiable, its gradient flows on to `initial`.",
      .traits = kStateful | kInternal,

@@ -96,7 +96,7 @@ absl::Status InferSlice(const Op& op, Types& out) {
   return Give(out, x.dtype(), std::move(shape));
 }
 
-const DefineOps kOps{
+const DefineOps kViewsOps{
     {.signature = "Reshape(x, dims?, shape: shape)",
      .doc = "The same elements, in row-major order, in another shape. One dimension may be -1.",
      .traits = kLinear | kShapeOperand | kFree,

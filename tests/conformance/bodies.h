@@ -9,6 +9,10 @@ namespace tapeline::conformance {
 tl_status* CallModel(void* model, tl_context* pool, tl_tensor* const* inputs, size_t num_inputs,
                      tl_tensor** outputs, size_t num_outputs);
 
+inline Tensors Square(tl_context* ctx, const Tensors& in) {
+  return {Do(tl_mul, ctx, in[0], in[0])};
+}
+
 Tensors Cond(tl_context* ctx, const Tensor& predicate, const Model& if_true, const Model& if_false,
              const Tensors& inputs, size_t num_outputs);
 Tensors While(tl_context* ctx, const Model& condition, const Model& body, const Tensors& carries);

@@ -3,7 +3,7 @@
 
 #include <cstdio>
 
-#include "tests/conformance/fixtures.h"
+#include "tests/conformance/bodies.h"
 
 namespace tapeline::conformance {
 namespace {
@@ -16,8 +16,6 @@ std::string Serialized(tl_function* function, const char* format) {
 Function Parsed(const std::string& contents) {
   return New<tl_function>(tl_function_parse, contents.data(), contents.size(), nullptr);
 }
-
-Tensors Square(tl_context* ctx, const Tensors& x) { return {Do(tl_mul, ctx, x[0], x[0])}; }
 
 TEST_P(BackendTest, AFunctionIsReadFromMemoryInEachFormat) {
   const Function function = Trace(backend(), Square, {F64({0, 0})});

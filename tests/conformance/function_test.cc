@@ -3,15 +3,13 @@
 #include <cmath>
 #include <string>
 
-#include "tests/conformance/fixtures.h"
+#include "tests/conformance/bodies.h"
 
 namespace tapeline::conformance {
 namespace {
 
 // More calls than it takes for a shape to be compiled.
 constexpr int kManyCalls = 40;
-
-Tensors Square(tl_context* ctx, const Tensors& in) { return {Do(tl_mul, ctx, in[0], in[0])}; }
 
 TEST_F(EagerTest, MlirIsPreferredAndOtherwiseTheFirstBackend) {
   const std::vector<const char*> names = Backends();

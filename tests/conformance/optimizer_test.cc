@@ -23,7 +23,7 @@ Model Stepping(tl_optimizer* optimizer) {
   };
 }
 
-double Read(tl_context* ctx, tl_variable* variable) {
+double ReadNumber(tl_context* ctx, tl_variable* variable) {
   return Item(Do(tl_read_variable, ctx, variable));
 }
 
@@ -43,8 +43,8 @@ TEST_P(ModelTest, AdamWFollowsItsRuleAndAScheduleInOneTrace) {
     v = 0.99 * v + 0.01 * g * g;
     const double deviation = std::sqrt(v / (1 - std::pow(0.99, t)));
     p -= rate * (m / (1 - std::pow(0.8, t)) / (deviation + 1e-3) + 0.1 * p);
-    EXPECT_NEAR(Read(eager_, parameter), p, 1e-14);
-    EXPECT_EQ(Read(eager_, tl_optimizer_step_count(adam)), t);
+    EXPECT_NEAR(ReadNumber(eager_, parameter), p, 1e-14);
+    EXPECT_EQ(ReadNumber(eager_, tl_optimizer_step_count(adam)), t);
   }
 }
 
@@ -55,7 +55,7 @@ TEST_P(ModelTest, AdamsFirstStepIsTheLearningRateInEveryFloatDtype) {
     const Optimizer adam = Over(tl_adam_new, eager_, parameter, 0.25, 0.0, 0.999, 0.0);
     // The square of this gradient is too small for float16.
     Run(Stepping(adam), Tensors{scalar(-1e-5)});
-    EXPECT_NEAR(Read(eager_, parameter), 2.25, 1e-6) << tl_dtype_name(dtype);
+    EXPECT_NEAR(ReadNumber(eager_, parameter), 2.25, 1e-6) << tl_dtype_name(dtype);
   }
 }
 
@@ -71,7 +71,7 @@ TEST_P(ModelTest, SgdFollowsItsRuleWithAndWithoutMomentum) {
       const double g = std::sin(t) + 0.01 * p;
       v = momentum * v + g;
       p -= 0.1 * (nesterov ? g + momentum * v : v);
-      EXPECT_NEAR(Read(eager_, parameter), p, 1e-14);
+      EXPECT_NEAR(ReadNumber(eager_, parameter), p, 1e-14);
     }
   }
 }
@@ -90,7 +90,7 @@ TEST_F(EagerTest, AnOptimizerRestoredFromItsVariablesGoesOnExactly) {
   EXPECT_EQ(tl_optimizer_variable(adam, 4), nullptr);
   Stepping(adam)(eager_, {Scalar(-1)});
   Stepping(restored)(eager_, {Scalar(-1)});
-  EXPECT_EQ(Read(eager_, copy), Read(eager_, parameter));
+  EXPECT_EQ(ReadNumber(eager_, copy), ReadNumber(eager_, parameter));
 }
 
 TEST_F(EagerTest, AMissingGradientIsSkippedAndAWrongOneChangesNothing) {
@@ -104,9 +104,9 @@ TEST_F(EagerTest, AMissingGradientIsSkippedAndAWrongOneChangesNothing) {
                     [&] { step(eager_, {Scalar(1), Scalar(1)}); }));
   EXPECT_TRUE(Fails(TL_INVALID_ARGUMENT, {"2 parameters"}, [&] { step(eager_, {Scalar(1)}); }));
   step(eager_, {Tensor(), Scalar(1, TL_FLOAT32)});
-  EXPECT_EQ(Read(eager_, first), 1);
-  EXPECT_EQ(Read(eager_, second), 0.5);
-  EXPECT_EQ(Read(eager_, tl_optimizer_step_count(sgd)), 1);
+  EXPECT_EQ(ReadNumber(eager_, first), 1);
+  EXPECT_EQ(ReadNumber(eager_, second), 0.5);
+  EXPECT_EQ(ReadNumber(eager_, tl_optimizer_step_count(sgd)), 1);
 }
 
 TEST_F(EagerTest, OptimizersRefuseBadSettingsAndParameters) {

@@ -93,7 +93,7 @@ Exprs SearchSorted(Batching& b) {
   return {count};
 }
 
-const DefineBatching kRules[] = {
+const DefineBatching kArrayRules[] = {
     // Random ops draw once for each of an array of keys.
     {{"Identity", "Afresh", "StopGradient", "CheckNumerics", "ResolveIndex", "Cholesky", "Slogdet",
       "RandomBits", "RandomUniform", "RandomNormal", "RandomInteger", "RandomPermutation"},

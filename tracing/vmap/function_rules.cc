@@ -28,12 +28,12 @@ const Function& FunctionOf(const Batching& b, int attr) { return b.op.attr(attr)
 // A function from stacks like `examples` to stacks. It captures whatever else `body` uses.
 absl::StatusOr<FunctionRef> TraceBatched(Vmap& vmap, const std::string& name, TensorSpan examples,
                                          ItemBody body) {
-  return Trace(vmap.parent(), nullptr, name, examples,
-               [&](Context& tracer, TensorSpan stacks) -> Results {
-                 const Ref<Vmap> inner = vmap.On(tracer);
+  return TraceFunction(vmap.parent(), nullptr, name, examples,
+                       [&](Context& tracer, TensorSpan stacks) -> Results {
+                         const Ref<Vmap> inner = vmap.On(tracer);
     TL_ASSIGN_OR_RETURN(const TensorRefs outputs, body(*inner, Borrow(inner->WrapAll(stacks))));
-                 return inner->StackAll(Borrow(outputs));
-               });
+                         return inner->StackAll(Borrow(outputs));
+                       });
 }
 
 absl::StatusOr<FunctionRef> TraceReplay(Vmap& vmap, const Function& function, TensorSpan examples,
@@ -190,9 +190,10 @@ absl::StatusOr<Loop> BatchLoop(Batching& b, const Function& body) {
     for (size_t i = 0; i < num_carries; ++i)
       loop.carries.push_back(found[i] ? b.stacked(i).Take() : Share(b.op.inputs[i]));
     TL_RETURN_IF_ERROR(b.status());
-    TL_ASSIGN_OR_RETURN(loop.body,
-                        Trace(&b.context(), nullptr, body.name(),
-                              Borrow(ScanExamples(Borrow(loop.carries), Borrow(loop.xs))), step));
+    TL_ASSIGN_OR_RETURN(
+        loop.body,
+        TraceFunction(&b.context(), nullptr, body.name(),
+                      Borrow(ScanExamples(Borrow(loop.carries), Borrow(loop.xs))), step));
   } while (found != loop.is_batched);
   return loop;
 }
@@ -214,7 +215,7 @@ Results WhileAny(Batching& b) {
     return Joined<TensorRefs>(next, goes_on);
   };
   TL_ASSIGN_OR_RETURN(const FunctionRef trip,
-                      Trace(nullptr, nullptr, body.name(), b.op.inputs, step_and_test));
+                      TraceFunction(nullptr, nullptr, body.name(), b.op.inputs, step_and_test));
   const auto step = [&](Vmap& inner, TensorSpan handles) {
     return RunWhere(
         inner, *handles.back(), *trip,
@@ -227,7 +228,7 @@ Results WhileAny(Batching& b) {
     return TensorRefs{std::move(result)};
   };
   TL_ASSIGN_OR_RETURN(const FunctionRef new_condition,
-                      Trace(&b.context(), nullptr, condition.name(), Borrow(state), any));
+                      TraceFunction(&b.context(), nullptr, condition.name(), Borrow(state), any));
   TL_ASSIGN_OR_RETURN(const FunctionRef new_body,
                       TraceBatched(b.vmap, body.name(), Borrow(state), step));
   return SendWhile(b.context(), *new_condition, *new_body, Borrow(state));
@@ -244,8 +245,8 @@ Results While(Batching& b) {
     return items_differ ? TensorRefs() : verdict;
   };
   TL_ASSIGN_OR_RETURN(const FunctionRef condition,
-                      Trace(&b.context(), nullptr, FunctionOf(b, kWhileCondition).name(),
-                            Borrow(loop.carries), test));
+                      TraceFunction(&b.context(), nullptr, FunctionOf(b, kWhileCondition).name(),
+                                    Borrow(loop.carries), test));
   if (items_differ) return WhileAny(b);
   TL_ASSIGN_OR_RETURN(const TensorRefs results,
                       SendWhile(b.context(), *condition, *loop.body, Borrow(loop.carries)));
@@ -322,7 +323,8 @@ Results Vjp(Batching& b) {
     return inner->StackAll(Borrow(outputs));
   };
   std::vector<Attr> attrs(b.op.attrs.begin(), b.op.attrs.end());
-  TL_ASSIGN_OR_RETURN(attrs[0], Trace(nullptr, nullptr, function.name(), Borrow(examples), body));
+  TL_ASSIGN_OR_RETURN(attrs[0],
+                      TraceFunction(nullptr, nullptr, function.name(), Borrow(examples), body));
   TensorRefs results;
   for (Expr& grad : b.Apply(operands, attrs)) results.push_back(std::move(grad).Take());
   return results;
@@ -369,7 +371,7 @@ Exprs CustomGradient(Batching& b) {
   return b.Apply(b.stacked(), {rule, b.op.attr(1)});
 }
 
-const DefineBatching kRules[] = {
+const DefineBatching kFunctionRules[] = {
     {{"If"}, Checked<If>},
     {{"While"}, Checked<While>},
     {{"Scan"}, Checked<Scan>},

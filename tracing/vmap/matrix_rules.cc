@@ -91,7 +91,7 @@ Exprs Convolve(Batching& b) {
                  kChannels)};
 }
 
-const DefineBatching kRules[] = {
+const DefineBatching kMatrixRules[] = {
     {{"MatMul"}, MatMul},
     {{"Solve", "TriangularSolve"},
      [](Batching& b) { return Exprs{ToOutputShape(b, b.Apply(AsMatrices(b))[0])}; }},

@@ -9,7 +9,7 @@
 namespace tapeline::compiler {
 namespace {
 
-FunctionWriter& Writer(void* writer) { return *static_cast<FunctionWriter*>(writer); }
+FunctionWriter& WriterOf(void* writer) { return *static_cast<FunctionWriter*>(writer); }
 
 // The op's name, around its place in the user's program.
 MlirLocation LocationOf(MlirContext context, const tl_op* op) {
@@ -27,17 +27,17 @@ const tl_trace_sink FunctionWriter::kSink = {
     .add_input =
         [](void* writer, const char* name, tl_tensor* symbol) {
           return Guard([&] {
-            Writer(writer).AddInput(name, symbol);
+            WriterOf(writer).AddInput(name, symbol);
             return absl::OkStatus();
           });
         },
     .add_op =
         [](void* writer, const tl_op* op, tl_tensor* const* outputs, size_t count) {
-          return Guard([&] { return Writer(writer).AddOp(op, {outputs, count}); });
+          return Guard([&] { return WriterOf(writer).AddOp(op, {outputs, count}); });
         },
     .finish =
         [](void* writer, tl_tensor* const* outputs, size_t count) {
-          return Guard([&] { return Writer(writer).Finish({outputs, count}); });
+          return Guard([&] { return WriterOf(writer).Finish({outputs, count}); });
         },
 };
 

@@ -37,7 +37,7 @@ constexpr LaneOp Op(std::string_view name, int cost, Formula) {
           }};
 }
 
-constexpr LaneOp kOps[] = {
+constexpr LaneOp kRealOps[] = {
     Op("Add", 1, [](auto x, auto y) { return x + y; }),
     Op("Sub", 1, [](auto x, auto y) { return x - y; }),
     Op("Mul", 1, [](auto x, auto y) { return x * y; }),
@@ -101,6 +101,6 @@ constexpr LaneOp kOps[] = {
 
 }  // namespace
 
-std::span<const LaneOp> OpsOnReals() { return kOps; }
+std::span<const LaneOp> OpsOnReals() { return kRealOps; }
 
 }  // namespace tapeline::compiler

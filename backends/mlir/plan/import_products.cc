@@ -8,7 +8,7 @@ namespace tapeline::compiler {
 namespace {
 
 constexpr int64_t kMostCachedBytes = 32 << 10;
-constexpr int64_t kMostDepth = 512;
+constexpr int64_t kMostProductDepth = 512;
 constexpr int64_t kMostShallowDepth = 24;
 // Up to this many multiplications, a call to the library's kernel costs more than a poor tile.
 constexpr int64_t kTinyProduct = 1 << 16;
@@ -53,7 +53,7 @@ bool Importer::ImportProduct() {
 
   // A row of the result fits one tile, and tiles of several rows divide the result.
   const int64_t vectors = CeilDiv(columns * type.bytes, processor_.vector_bytes);
-  if (vectors > kProductParts || depth > kMostDepth ||
+  if (vectors > kProductParts || depth > kMostProductDepth ||
       depth * columns * type.bytes > kMostCachedBytes) {
     return false;
   }

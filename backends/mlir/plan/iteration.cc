@@ -12,7 +12,7 @@ namespace {
 
 // Past these, the few nanoseconds that the library spends on a trip are lost in the work.
 constexpr int64_t kMostWork = 48'000;
-constexpr int64_t kMostScratch = 1 << 20;
+constexpr int64_t kMostIterationScratch = 1 << 20;
 constexpr size_t kMostCalls = 48;
 // These cannot fail, so they may run even if the loop makes no trip.
 constexpr std::string_view kHoisted[] = {"Const",       "Iota",      "Copy", "Reshape",
@@ -71,10 +71,11 @@ bool LayOutScratch(Iteration& loop) {
   for (int tensor = 0; tensor < std::ssize(body.tensors); ++tensor) {
     loop.offsets.push_back(loop.scratch_size);
     if (tensor < loop.carries || std::ranges::count(loop.inputs, tensor) == 0) {
-      loop.scratch_size += RoundUp(std::min(Bytes(body.tensors[tensor]), kMostScratch), 64);
+      loop.scratch_size +=
+          RoundUp(std::min(Bytes(body.tensors[tensor]), kMostIterationScratch), 64);
     }
   }
-  return work <= kMostWork && loop.scratch_size <= kMostScratch;
+  return work <= kMostWork && loop.scratch_size <= kMostIterationScratch;
 }
 
 // Sets the address of each of the body's tensors as it becomes known, and writes the calls.

@@ -21,8 +21,6 @@ const char* WithoutZeros(const char* text, size_t size) {
   return text;
 }
 
-const char* OrNull(const Text& text) { return text ? text->c_str() : nullptr; }
-
 const char* PathIn(const nb::bytes& path) { return WithoutZeros(path.c_str(), path.size()); }
 
 // It ends with a null, so that even an empty list has an address.
@@ -34,9 +32,9 @@ std::vector<const char*> Pointers(const Names& names) {
   return pointers;
 }
 
-FunctionHandle Load(const nb::bytes& source, bool is_path, const std::optional<Names>& inputs,
-                    const std::optional<Names>& outputs, const Text& backend,
-                    int64_t max_expansion) {
+FunctionHandle LoadFunction(const nb::bytes& source, bool is_path,
+                            const std::optional<Names>& inputs, const std::optional<Names>& outputs,
+                            const Text& backend, int64_t max_expansion) {
   const std::vector<const char*> fed = inputs ? Pointers(*inputs) : std::vector<const char*>();
   const std::vector<const char*> fetched =
       outputs ? Pointers(*outputs) : std::vector<const char*>();
@@ -106,8 +104,8 @@ void RestoreWeights(const nb::bytes& path, const Names& names, const nb::list& v
 }  // namespace
 
 void BindFiles(nb::module_& module) {
-  module.def("load_function", Load, nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none(),
-             nb::arg().none(), nb::arg());
+  module.def("load_function", LoadFunction, nb::arg(), nb::arg(), nb::arg().none(),
+             nb::arg().none(), nb::arg().none(), nb::arg());
   module.def("save_function", Save, nb::arg(), nb::arg(), nb::arg().none());
   module.def("serialize_function", Serialize);
   module.def("save_weights", SaveWeights);

@@ -20,10 +20,6 @@ const char* Locate(void* file, int32_t* line) {
   return failure || text.empty() ? nullptr : text.c_str();
 }
 
-const char* OrNull(const std::optional<std::string>& text) {
-  return text ? text->c_str() : nullptr;
-}
-
 Scope WithLocations(Scope tracer) {
   Check(tl_tracer_set_locator(tracer.context(), Locate, new std::string,
                               [](void* file) { delete static_cast<std::string*>(file); }));

@@ -271,7 +271,7 @@ int Clear(PyObject* self) {
   return 0;
 }
 
-void Deallocate(PyObject* self) {
+void DeallocateJit(PyObject* self) {
   PyTypeObject* const type = Py_TYPE(self);
   PyObject_GC_UnTrack(self);
   Clear(self);
@@ -308,7 +308,7 @@ void BindJit(nb::module_& module) {
       {"__class_getitem__", Py_GenericAlias, METH_O | METH_CLASS, nullptr},
       {}};
   PyType_Slot slots[] = {TypeSlot(Py_tp_new, NewJit),
-                         TypeSlot(Py_tp_dealloc, Deallocate),
+                         TypeSlot(Py_tp_dealloc, DeallocateJit),
                          TypeSlot(Py_tp_traverse, Traverse),
                          TypeSlot(Py_tp_clear, Clear),
                          TypeSlot(Py_tp_call, PyVectorcall_Call),

@@ -19,7 +19,7 @@ nb::list Events(const Scope& profile) {
 }
 
 template <auto kPrint>
-nb::str Text(const Scope& profile) {
+nb::str ProfileText(const Scope& profile) {
   tl_text* text = nullptr;
   Check(kPrint(profile.context(), &text));
   return TakeText(text);
@@ -30,8 +30,8 @@ nb::str Text(const Scope& profile) {
 void BindProfile(nb::module_& module) {
   module.def("profile_scope", [] { return Scope::Over(tl_profile_new); });
   module.def("profile_events", Events);
-  module.def("profile_table", Text<tl_profile_table>);
-  module.def("profile_json", Text<tl_profile_json>);
+  module.def("profile_table", ProfileText<tl_profile_table>);
+  module.def("profile_json", ProfileText<tl_profile_json>);
   module.def("begin_range",
              [](const char* name) { Check(tl_profile_range_begin(CurrentContext(), name)); });
   module.def("end_range", [] { Check(tl_profile_range_end(CurrentContext())); });

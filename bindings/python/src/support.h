@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <optional>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -110,6 +111,10 @@ void CheckUnlocked(Call&& call, bool is_long = true) {
   tl_status* const status = call();
   if (state) PyEval_RestoreThread(state);
   Check(status);
+}
+
+inline const char* OrNull(const std::optional<std::string>& text) {
+  return text ? text->c_str() : nullptr;
 }
 
 // An attribute of one of the package's private modules.
