@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
-#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <regex>
@@ -104,21 +104,38 @@ Cost Measure(const char* backend, const Program& program, int ops) {
   return cost;
 }
 
-// The best of three tries, each in a process of its own, so that none inherits another's heap.
+// In a process of its own, so that it inherits no other try's heap.
 Cost MeasureApart(const char* backend, const Program& program, int ops) {
-  static void* const shared =
-      mmap(nullptr, sizeof(Cost), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  Cost& best = *static_cast<Cost*>(shared) = {INFINITY, 0};
-  for (int round = 0; round < 3; ++round) {
-    if (fork() == 0) {
-      Measure(backend, program, 10);
-      const Cost cost = Measure(backend, program, ops);
-      if (cost.seconds < best.seconds) best = cost;
-      _exit(0);
-    }
-    if (int status = 0; wait(&status) < 0 || status != 0) throw std::runtime_error("a try failed");
+  static Cost* const shared = static_cast<Cost*>(
+      mmap(nullptr, sizeof(Cost), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
+  if (fork() == 0) {
+    Measure(backend, program, 10);
+    *shared = Measure(backend, program, ops);
+    _exit(0);
   }
-  return best;
+  if (int status = 0; wait(&status) < 0 || status != 0) throw std::runtime_error("a try failed");
+  return *shared;
+}
+
+struct Round {
+  Cost small, large;
+
+  double growth() const { return large.seconds / small.seconds; }
+};
+
+// A shared machine changes its pace, and a short try finds a quiet spell more easily than a long
+// one. So a round is the mean of ten short tries around a long one, and the median round counts.
+Round MedianRound(const char* backend, const Program& program, int most) {
+  std::array<Round, 5> rounds = {};
+  for (Round& round : rounds) {
+    for (int i = 0; i < 10; ++i) {
+      if (i == 5) round.large = MeasureApart(backend, program, most);
+      const Cost cost = MeasureApart(backend, program, most / 10);
+      round.small = {round.small.seconds + cost.seconds / 10, cost.bytes};
+    }
+  }
+  std::ranges::sort(rounds, {}, &Round::growth);
+  return rounds[rounds.size() / 2];
 }
 
 }  // namespace
@@ -134,8 +151,7 @@ int main(int argc, char** argv) try {
       if (argc > 2 &&
           !std::regex_search(backend + std::string(" ") + program.name, std::regex(argv[2])))
         continue;
-      const Cost small = MeasureApart(backend, program, most / 10);
-      const Cost large = MeasureApart(backend, program, most);
+      const auto [small, large] = MedianRound(backend, program, most);
       const double time = large.seconds / small.seconds, memory = large.bytes / small.bytes;
       std::printf("%-9s %-9s %8.3f s %8.3f s %5.1fx %6.1fx\n", backend, program.name, small.seconds,
                   large.seconds, time, memory);

@@ -48,7 +48,7 @@ absl::Status About(const std::string& name, const absl::Status& status) {
   return Error(status.code(), "tensor '", name, "': ", status.message());
 }
 
-absl::StatusOr<std::string> Quoted(const std::string& name) {
+absl::StatusOr<std::string> QuotedName(const std::string& name) {
   try {
     return nlohmann::json(name).dump();
   } catch (const nlohmann::json::type_error&) {
@@ -86,7 +86,7 @@ absl::Status WriteSafetensors(const NamedTensors& tensors, Append append) {
   size_t offset = 0;
   for (const auto& [name, value] : values) {
     const size_t begin = std::exchange(offset, offset + value->view().bytes());
-    TL_ASSIGN_OR_RETURN(const std::string quoted, Quoted(name));
+    TL_ASSIGN_OR_RETURN(const std::string quoted, QuotedName(name));
     entries[name] = absl::StrCat(quoted, R"(:{"data_offsets":[)", begin, ",", offset,
                                  R"(],"dtype":")", kNames[Index(value->dtype())], R"(","shape":[)",
                                  absl::StrJoin(value->dims(), ","), "]}");

@@ -3,6 +3,8 @@ find_package(GTest REQUIRED)
 
 # Tests spend their time in the library, so they are built for a quick build.
 add_compile_options(-O0)
+# The conformance program is installed, and its messages name files from the top of the sources.
+add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 
 function(add_test_program name)
   add_executable(${name} ${ARGN})

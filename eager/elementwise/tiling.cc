@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "eager/axes/offsets.h"
 #include "eager/elementwise/streaming.h"
 
 namespace tapeline {
@@ -13,12 +14,6 @@ int64_t TransposedExtent(int64_t capacity) { return std::max<int64_t>(capacity /
 
 // In bytes.
 constexpr int64_t kShortestStreamedRun = 128;
-
-// The stride of `view` along an axis of the shape that it broadcasts to.
-int64_t BroadcastStride(const View& view, int axis, int rank) {
-  const int own = axis - (rank - view.rank);
-  return own < 0 || view.dims[own] == 1 ? 0 : view.strides[own];
-}
 
 // Streams each contiguous run, which takes in the axes from `run_axis` on.
 void StreamRuns(const Tile& tile, int axis, int run_axis, const char* from, char* to, int size) {
@@ -71,7 +66,7 @@ void Tiling::MergeAxes(const View* const* views) {
   for (const int axis : absl::MakeSpan(order, count)) {
     bool merges = rank_ > 0;
     for (int i = 0; i < num_operands_; ++i) {
-      strides_[i][rank_] = BroadcastStride(*views[i], axis, out.rank);
+      strides_[i][rank_] = BroadcastStride(*views[i], out.rank, axis);
       merges = merges && strides_[i][rank_ - 1] == strides_[i][rank_] * out.dims[axis];
     }
     if (merges) {

@@ -16,7 +16,7 @@ struct Range {
   int64_t begin, size;
 };
 
-Range Part(int64_t part, int64_t part_size, int64_t whole) {
+Range NthPart(int64_t part, int64_t part_size, int64_t whole) {
   return {part * part_size, std::min(part_size, whole - part * part_size)};
 }
 
@@ -69,7 +69,7 @@ class Gemm<T>::Execution {
     const int64_t rows = problem_.rows.size(), parts = (rows + grain - 1) / grain;
     Share(problem_.batch.size() * parts, std::max<int64_t>(1, grain / rows),
           [&](int64_t task, int) {
-            const Range part = Part(TakeDigit(task, parts), grain, rows);
+            const Range part = NthPart(TakeDigit(task, parts), grain, rows);
             Unstage(task, part);
           });
   }
@@ -130,11 +130,11 @@ class Gemm<T>::Execution {
   // `stretch` is the part of its split's depth that the task covers now.
   void RunTask(int64_t task, Range stretch, int worker) const {
     const Range rows =
-        Part(TakeDigit(task, blocking_.row_blocks), blocking_.rows, problem_.rows.size());
+        NthPart(TakeDigit(task, blocking_.row_blocks), blocking_.rows, problem_.rows.size());
     const Range columns =
-        Part(TakeDigit(task, blocking_.column_blocks), blocking_.columns, problem_.columns.size);
+        NthPart(TakeDigit(task, blocking_.column_blocks), blocking_.columns, problem_.columns.size);
     const int64_t product = TakeDigit(task, problem_.batch.size());
-    const Range split = Part(task, blocking_.split_depth, problem_.depth.size());
+    const Range split = NthPart(task, blocking_.split_depth, problem_.depth.size());
     const GemmAxis batch = BatchOffsets(product);
 
     int64_t a_rows[kMaxGemmTaskRows], c_rows[kMaxGemmTaskRows];

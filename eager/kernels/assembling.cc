@@ -38,7 +38,7 @@ absl::Status RunIota(const KernelArgs& args) {
 }
 
 // The part of `out` that starts `offset` elements in.
-View Window(const View& out, int64_t offset, DimSpan dims, const int64_t* strides) {
+View WindowOf(const View& out, int64_t offset, DimSpan dims, const int64_t* strides) {
   return MakeView(out.as<char>() + offset * SizeOf(out.dtype), out.dtype, dims, strides);
 }
 
@@ -57,8 +57,8 @@ void Interleave(const KernelArgs& args, int axis, const int64_t* strides, int64_
       const int64_t start = position * step + (axis > 0 ? begin * strides[0] : 0);
       position += args.def == kOp<"Stack"> ? 1 : part.dims[axis];
       if (part.size == 0) continue;
-      Copy(Window(part, axis > 0 ? begin * part.strides[0] : 0, dims, part.strides),
-           Window(out, start, dims, strides), threads);
+      Copy(WindowOf(part, axis > 0 ? begin * part.strides[0] : 0, dims, part.strides),
+           WindowOf(out, start, dims, strides), threads);
     }
   };
   const int64_t rows = out.dims[0];
@@ -127,7 +127,7 @@ absl::Status RunSliceUpdate(const KernelArgs& args) {
     if (range.count > 0) offset += range.first * strides[axis];
     if (range.count > 1) strides[axis] *= step[axis];
   }
-  const View window = Window(out, offset, {dims, static_cast<size_t>(out.rank)}, strides);
+  const View window = WindowOf(out, offset, {dims, static_cast<size_t>(out.rank)}, strides);
   if (window.size < out.size) Copy(args.input(0), out, args.threads);
   Copy(args.input(1), window, args.threads);
   return absl::OkStatus();

@@ -3,6 +3,8 @@
 Whole numbers make sums exact, so that any element that is missed or counted twice shows.
 """
 
+from itertools import product
+
 import numpy as np
 import pytest
 from cases import indexing, sequences
@@ -129,8 +131,8 @@ def test_matrices_with_gaps(dtype):
         for y in (x, x.T):
             assert_array_equal(run("MatMul", x, y), x @ y)
             assert_allclose(run("Softmax", y), softmax(y, -1), rtol=1e-5)
-            for axis, reverse, include_initial in np.ndindex(2, 2, 2):
-                options = {"axis": 1 - 2 * axis, "reverse": reverse, "include_initial": include_initial}
+            for axis, reverse, include_initial in product((1, -1), (False, True), (False, True)):
+                options = {"axis": axis, "reverse": reverse, "include_initial": include_initial}
                 assert_array_equal(run("CumSum", y, **options), sequences.CUMSUM(y, **options))
 
 
