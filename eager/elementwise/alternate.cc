@@ -22,16 +22,16 @@ void CopyAlternates(const void* source, int64_t /*step*/, void* target, int64_t 
   int64_t i = 0;
 #if HWY_TARGET != HWY_SCALAR
   const hn::ScalableTag<T> d;
-  constexpr int64_t kLanes = hn::MaxLanes(d);
+  constexpr int64_t kLanes = hn::MaxLanes(d), kAhead = 2048 / sizeof(T);
   for (; i + kLanes < count; i += kLanes) {
     const T* const pair = from + 2 * i;
-    Prefetch<2 * kLanes * sizeof(T)>(pair + 2048 / sizeof(T));
+    Prefetch<2 * kLanes * sizeof(T)>(pair + kAhead);
     hn::StoreU(hn::ConcatEven(d, hn::LoadU(d, pair + kLanes), hn::LoadU(d, pair)), d, to + i);
   }
   // The gap after the last element may not be readable, so the last vector starts one gap early.
   if (count > kLanes) {
     const T* const pair = from + 2 * (count - kLanes) - 1;
-    Prefetch<2 * kLanes * sizeof(T)>(pair + 1 + 2048 / sizeof(T));
+    Prefetch<2 * kLanes * sizeof(T)>(pair + 1 + kAhead);
     hn::StoreU(hn::ConcatOdd(d, hn::LoadU(d, pair + kLanes), hn::LoadU(d, pair)), d,
                to + count - kLanes);
     return;

@@ -133,6 +133,9 @@ constexpr ElementwiseLoop kDoubleToInt32 = ResizingLoop<double, int32_t>;
 
 #endif
 
+constexpr ElementwiseLoop kNarrowToBFloat16 = kPlainLoop<uint32_t, 1, NarrowToBFloat16, uint16_t>;
+constexpr ElementwiseLoop kDoubleToBFloat16 = NarrowDoubles<kNarrowToBFloat16>;
+
 template <typename T>
 using Stored = std::conditional_t<std::is_same_v<T, bool>, uint8_t, T>;
 
@@ -143,11 +146,9 @@ constexpr ElementwiseLoop LoopBetween() {
     return std::is_same_v<From, Float16> ? kWidenFloat16
                                          : kPlainLoop<uint16_t, 1, WidenBFloat16, float>;
   } else if constexpr (kIsHalf<To> && kFromFloat) {
-    return std::is_same_v<To, Float16> ? kNarrowToFloat16
-                                       : kPlainLoop<uint32_t, 1, NarrowToBFloat16, uint16_t>;
+    return std::is_same_v<To, Float16> ? kNarrowToFloat16 : kNarrowToBFloat16;
   } else if constexpr (kIsHalf<To> && std::is_same_v<From, double>) {
-    return std::is_same_v<To, Float16> ? kDoubleToFloat16
-                                       : NarrowDoubles<LoopBetween<float, BFloat16>()>;
+    return std::is_same_v<To, Float16> ? kDoubleToFloat16 : kDoubleToBFloat16;
   } else if constexpr (std::is_same_v<From, double> && std::is_same_v<To, int32_t>) {
     return kDoubleToInt32;
   } else if constexpr (kIsHalf<From> || kIsHalf<To>) {
