@@ -42,7 +42,11 @@ static_assert(SizeClass(513) == 8 && ClassBytes(8) == 640 && ClassBytes(SizeClas
 void* FromSystem(size_t bytes) {
   if (!kRecycles) {
     void* block = nullptr;
-    return posix_memalign(&block, kAlignment, bytes) == 0 ? block : nullptr;
+    if (posix_memalign(&block, kAlignment, bytes) != 0) return nullptr;
+    const size_t lead = -reinterpret_cast<uintptr_t>(block) % kHugePage;
+    if (bytes > lead + kHugePage)
+      madvise(static_cast<char*>(block) + lead, bytes - lead, MADV_HUGEPAGE);
+    return block;
   }
   if (bytes < kHugePage) {
     // The C library's own way to align leaves slivers between the blocks, which slow its heap down.
