@@ -5,8 +5,7 @@ forward and forward-and-backward. A ratio is the faster peer's time over ours. E
 a process of its own; PyTorch is looked for where yardstick/peers.sh installs it.
 
 A shared machine changes its pace within seconds, so the libraries take turns at each race, and the
-median of a race's ratios counts. Close races get more rounds. A library that waits for its turn is
-suspended, since its threads might spin.
+median of a race's ratios counts. Close races get more rounds.
 """
 
 import argparse
@@ -15,7 +14,6 @@ import json
 import math
 import os
 import re
-import signal
 import statistics
 import subprocess
 import sys
@@ -29,6 +27,7 @@ from typing import Any
 
 import numpy as np
 from op_table import ROWS, Spelling
+from yardstick.turns import Runner
 
 BUILD = Path(__file__).resolve().parents[1] / "build"
 PEERS = Path(os.environ.get("TAPELINE_PEERS", Path.home() / ".cache/tapeline-peers"))
@@ -163,36 +162,15 @@ def serve(name: str) -> None:
         print(json.dumps({label: timer() for label, timer in timers_of(library, race)}), flush=True)
 
 
-class Runner:
-    """A library in a process of its own, which runs only while it is asked."""
-
-    def __init__(self, name: str) -> None:
-        self.process = subprocess.Popen(
-            [str(PYTHONS[name]), "-W", "ignore", __file__, "--serve", name],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            text=True,
-            process_group=0,
-        )
-
-    def run(self, race: str) -> Times:
-        assert self.process.stdout
-        os.killpg(self.process.pid, signal.SIGCONT)
-        print(race, file=self.process.stdin, flush=True)
-        answer = self.process.stdout.readline()
-        os.killpg(self.process.pid, signal.SIGSTOP)
-        return dict(json.loads(answer))
-
-    def close(self) -> None:
-        os.killpg(self.process.pid, signal.SIGCONT)
-        self.process.communicate()
+def start(name: str) -> Runner:
+    return Runner([str(PYTHONS[name]), "-W", "ignore", __file__, "--serve", name])
 
 
 def run_round(names: list[str], races: list[str], rounds: Rounds) -> None:
     with ExitStack() as stack:
-        runners = {name: stack.enter_context(closing(Runner(name))) for name in names}
+        runners = {name: stack.enter_context(closing(start(name))) for name in names}
         for race in races:
-            times = {name: runner.run(race) for name, runner in runners.items()}
+            times = {name: runner.ask(race) for name, runner in runners.items()}
             for label in times["tapeline"]:
                 known = {name: own[label] for name, own in times.items() if label in own}
                 if known.keys() - OURS:

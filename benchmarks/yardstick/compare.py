@@ -51,16 +51,25 @@ FIRST_CALL_TARGET = 3  # trace + compile + run, against jax.jit, geometric mean
 TOLERANCE = 5e-4  # of an output's norm
 
 
+def command_of(setup: str) -> list[str]:
+    """The Python that has the engine."""
+    if setup not in PEERS:
+        return [sys.executable]
+    return ["micromamba", "run", "-p", str(PEERS_ROOT / setup.split()[0].split("-")[0]), "python"]
+
+
+def environment() -> dict[str, str]:
+    kept = {k: v for k, v in os.environ.items() if not k.startswith("OPENBLAS_")}
+    return kept | {"TF_CPP_MIN_LOG_LEVEL": "3", "PYTHONDONTWRITEBYTECODE": "1"}
+
+
 def run(setup: str, script: str, names: list[str]) -> dict[str, Row]:
-    engine, mode = setup.split()
-    python = [sys.executable]
-    if setup in PEERS:
-        python = ["micromamba", "run", "-p", str(PEERS_ROOT / engine.split("-")[0]), "python"]
-    env = {k: v for k, v in os.environ.items() if not k.startswith("OPENBLAS_")}
-    env |= {"TF_CPP_MIN_LOG_LEVEL": "3", "PYTHONDONTWRITEBYTECODE": "1"}
     print(f"running {setup}", file=sys.stderr)
     done = subprocess.run(
-        [*python, script, engine, mode, *names], env=env, capture_output=True, text=True
+        [*command_of(setup), script, *setup.split(), *names],
+        env=environment(),
+        capture_output=True,
+        text=True,
     )
     if done.returncode:
         sys.exit(f"{setup} exited with {done.returncode}:\n{done.stderr[-2000:]}")
