@@ -169,6 +169,10 @@ def start(name: str) -> Runner:
 def run_round(names: list[str], races: list[str], rounds: Rounds) -> None:
     with ExitStack() as stack:
         runners = {name: stack.enter_context(closing(start(name))) for name in names}
+        # A process that has just started is slower, since NumPy's threads spin for a while.
+        for race in races[:1]:
+            for runner in runners.values():
+                runner.ask(race)
         for race in races:
             times = {name: runner.ask(race) for name, runner in runners.items()}
             for label in times["tapeline"]:
