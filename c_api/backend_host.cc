@@ -15,6 +15,7 @@ class GeneratedStep final : public Step {
       : Step(kernel.name ? kernel.name : "kernel"),
         run_(kernel.run),
         num_tasks_(kernel.num_tasks),
+        is_brief_(kernel.is_brief),
         num_operands_(num_operands),
         table_bytes_(Aligned((num_operands + 2) * sizeof(void*))),
         worker_bytes_(table_bytes_ + Aligned(kernel.scratch_size)) {}
@@ -31,10 +32,11 @@ class GeneratedStep final : public Step {
     if (num_tasks_ == 1) {
       failed = run_(TableFor(operands, scratch, cancellation), 0) != 0;
     } else {
-      const int64_t workers = std::min<int64_t>(num_tasks_, frame.threads.count());
+      const Threads threads = is_brief_ ? frame.threads.ForBriefJob() : frame.threads;
+      const int64_t workers = std::min<int64_t>(num_tasks_, threads.count());
       for (int64_t i = 0; i < workers; ++i)
         TableFor(operands, scratch + i * worker_bytes_, cancellation);
-      frame.threads.ParallelFor(num_tasks_, [&](int64_t task, int worker) {
+      threads.ParallelFor(num_tasks_, [&](int64_t task, int worker) {
         if (run_(reinterpret_cast<void**>(scratch + worker * worker_bytes_), task) != 0) {
           std::atomic_ref(failed).store(true, std::memory_order_relaxed);
         }
@@ -57,6 +59,7 @@ class GeneratedStep final : public Step {
 
   int32_t (*run_)(void* const*, int64_t);
   int64_t num_tasks_;
+  bool is_brief_;
   size_t num_operands_;
   size_t table_bytes_;
   size_t worker_bytes_;

@@ -23,6 +23,15 @@ class Threads {
 
   int count() const { return count_; }
 
+  // A brief job takes a few microseconds. Sharing it pays only on some machines, and only if the
+  // jobs around it are shared too, so it stays on the calling thread unless a plan says otherwise.
+  Threads SharingBriefJobs(bool shares) const {
+    Threads threads = *this;
+    threads.shares_brief_jobs_ = shares;
+    return threads;
+  }
+  Threads ForBriefJob() const { return shares_brief_jobs_ ? *this : Threads(1); }
+
   // Runs `body` once for each task in [0, tasks), and returns when all are done. Tasks that run at
   // the same time get different values of `worker`, which is below count() and below `tasks`.
   //
@@ -42,6 +51,7 @@ class Threads {
 
  private:
   int count_;
+  bool shares_brief_jobs_ = false;
 };
 
 }  // namespace tapeline

@@ -14,7 +14,7 @@ constexpr int64_t kPackedBlockBytes = 256 << 10;
 // A block this small stays in the first-level cache however it is laid out.
 constexpr int64_t kSmallBytes = 16 << 10;
 // Costs are in cycles of a core that does two vector multiply-adds in each.
-constexpr double kTaskCost = 8000, kThreadedCost = 24000;
+constexpr double kTaskCost = 8000, kLongCost = 24000;
 // Enough tasks for the threads to finish together.
 constexpr double kAmpleTasks = 128;
 // A multiple of every tile's height.
@@ -82,7 +82,8 @@ Estimate CheapestMethod(const Layout& layout, const GemmHardware& hardware) {
 // Each part costs a pass over the output, so parts are deep, and their outputs fit the cache.
 int64_t CountSplits(const Layout& layout, int64_t batches, double cost) {
   const int64_t outputs = batches * layout.m * layout.n;
-  if (layout.k < 1024 || outputs > (64 << 10)) return 1;
+  if (outputs > (64 << 10) || cost < kTaskCost) return 1;
+  if (layout.k < 1024) return batches == 1 && layout.m < 48 && layout.k >= 4 * layout.n + 64 ? 2 : 1;
   const int64_t worthwhile = static_cast<int64_t>(std::min(cost / (2 * kTaskCost), 64.0));
   const int64_t splits = std::min({layout.k / 512, (256 << 10) / outputs, worthwhile});
   return std::bit_floor(static_cast<uint64_t>(std::max<int64_t>(splits, 1)));
@@ -156,7 +157,11 @@ GemmBlocking ChooseBlocking(GemmProblem& problem, const GemmHardware& hardware) 
   blocking.column_blocks = CeilDiv(layout.n, blocking.columns);
 
   int64_t rows = kMaxGemmTaskRows;
-  if (cost >= kThreadedCost) {
+  blocking.is_brief = cost < kLongCost;
+  if (blocking.is_brief) {
+    const bool is_whole = problem.batch.size() * blocking.column_blocks * blocking.splits == 1;
+    if (cost >= kTaskCost && is_whole) rows = std::min(rows, RoundUp(CeilDiv(layout.m, 2), 8));
+  } else {
     const double row_cost = estimate.cost / (layout.m * blocking.column_blocks * blocking.splits);
     // A large product affords longer tasks, as long as their rows of A stay in the cache.
     const double cached_rows =
@@ -171,10 +176,10 @@ GemmBlocking ChooseBlocking(GemmProblem& problem, const GemmHardware& hardware) 
   blocking.is_one_call = layout.linear && !blocking.staged && !blocking.pack_a &&
                          blocking.rows == layout.m && blocking.depth == layout.k &&
                          blocking.columns == layout.n && layout.n <= hardware.panel_width;
-  if (cost >= kThreadedCost) {
+  if (cost >= kTaskCost) {
     const double blocks =
         problem.batch.size() * blocking.row_blocks * blocking.column_blocks * blocking.splits;
-    blocking.grain = std::max<int64_t>(1, static_cast<int64_t>(kTaskCost * blocks / cost));
+    blocking.grain = std::max<int64_t>(1, static_cast<int64_t>(blocks * std::min(kTaskCost / cost, 0.5)));
   }
   return blocking;
 }

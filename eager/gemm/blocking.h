@@ -35,6 +35,8 @@ struct GemmBlocking {
 
   // How many blocks of the output go to a thread at once; 0 if threads would not pay.
   int64_t grain = 0;
+  // In the sense of Threads::ForBriefJob.
+  bool is_brief = false;
 };
 
 // Chooses the blocking of a problem without empty axes, and transposes `problem` if it is swapped.

@@ -80,7 +80,7 @@ class Gemm<T>::Execution {
     const auto run = [&](int64_t begin, int64_t end, int worker) {
       for (int64_t task = begin; task < end; ++task) body(task, worker);
     };
-    if (blocking_.grain == 0) return run(0, tasks, 0);
+    if (gemm_.threads_.count() == 1) return run(0, tasks, 0);
     gemm_.threads_.ParallelRanges(tasks, grain, run);
   }
 
@@ -298,6 +298,7 @@ Gemm<T>::Gemm(const GemmProblem& problem, Threads threads)
   }
   problem_.c_is_cold |= IsCold(outputs * sizeof(T));
   blocking_ = ChooseBlocking(problem_, *kernels_);
+  if (blocking_.is_brief) threads_ = threads.ForBriefJob();
   if (blocking_.grain == 0) threads_ = Threads(1);
   if (blocking_.staged) staging_bytes_ = WholeLines(blocking_.splits * outputs * sizeof(T));
   if (blocking_.pack_b) {

@@ -33,7 +33,8 @@ class KernelStep final : public Step {
   size_t ScratchBytes(const Kernel& kernel) const {
     size_t most = 0;
     for (int threads = 1; kernel.scratch_size && threads <= Threads().count(); ++threads) {
-      most = std::max(most, kernel.scratch_size(Args(views_.data(), Threads(threads), nullptr)));
+      const KernelArgs args = Args(views_.data(), Threads(threads).SharingBriefJobs(true), nullptr);
+      most = std::max(most, kernel.scratch_size(args));
     }
     return views_bytes_ + most;
   }

@@ -15,7 +15,18 @@ absl::Status Cancellation::Cancelled() { return absl::CancelledError("the call w
   return entry.step->Run(operands, scratch, frame);
 }
 
-absl::Status Plan::Run(char* workspace, const Frame& frame) const {
+absl::Status Plan::RunOnTrial(char* workspace, const Frame& frame) const {
+  const SharingTrial::Turn turn = trial_.Next();
+  Frame ours = frame;
+  ours.threads = frame.threads.SharingBriefJobs(turn.shares);
+  if (!turn.is_timed) return RunSteps(workspace, ours);
+  const auto start = std::chrono::steady_clock::now();
+  TL_RETURN_IF_ERROR(RunSteps(workspace, ours));
+  trial_.Report(turn, std::chrono::steady_clock::now() - start);
+  return absl::OkStatus();
+}
+
+absl::Status Plan::RunSteps(char* workspace, const Frame& frame) const {
   void** bases = Buffers(workspace);
   const size_t own = num_inputs() + num_outputs_;
   bases[own] = workspace;

@@ -11,6 +11,7 @@
 #include "core/status.h"
 #include "core/tensor.h"
 #include "eager/allocator.h"
+#include "eager/plan/sharing_trial.h"
 #include "eager/threads.h"
 
 namespace tapeline {
@@ -73,7 +74,9 @@ class Plan {
   // The caller puts the address of each row-major input, and then of each output, at the start of
   // an aligned workspace.
   static void** Buffers(char* workspace) { return reinterpret_cast<void**>(workspace); }
-  absl::Status Run(char* workspace, const Frame& frame) const;
+  absl::Status Run(char* workspace, const Frame& frame) const {
+    return trial_.is_needless() ? RunSteps(workspace, frame) : RunOnTrial(workspace, frame);
+  }
 
  private:
   friend class PlanBuilder;
@@ -89,6 +92,8 @@ class Plan {
     std::vector<TensorType> input_types;
   };
 
+  absl::Status RunOnTrial(char* workspace, const Frame& frame) const;
+  absl::Status RunSteps(char* workspace, const Frame& frame) const;
   absl::Status RunProfiled(const Entry& entry, void* const* operands, char* scratch,
                            const Frame& frame) const;
 
@@ -102,6 +107,7 @@ class Plan {
   // The workspace holds the bases, a step's operands, its scratch memory, and the values.
   size_t scratch_offset_ = 0;
   size_t workspace_bytes_ = 0;
+  mutable SharingTrial trial_;
 };
 
 }  // namespace tapeline

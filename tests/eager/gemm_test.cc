@@ -91,7 +91,7 @@ class GemmTest : public testing::TestWithParam<int64_t> {
   void ExpectExact(int64_t count, int64_t m, int64_t k, int64_t n, int a_layout, int b_layout) {
     Product<T> product(count, m, k, n, a_layout, b_layout);
     product.Fill([&] { return static_cast<int>(random_() % 7) - 3; });
-    EXPECT_TRUE(product.Run(Threads()) == product.Reference())
+    EXPECT_TRUE(product.Run(Threads().SharingBriefJobs(true)) == product.Reference())
         << count << " x " << m << " x " << k << " x " << n << " in layouts " << a_layout << " and "
         << b_layout << ", " << sizeof(T) << " bytes";
   }
@@ -148,7 +148,7 @@ TEST_P(GemmTest, BitsDoNotDependOnTheNumberOfThreads) {
   for (const auto& [m, k, n] : kShapes) {
     Product<float> product(1, m, k, n, 0, 0);
     product.Fill([&] { return normal(random_); });
-    EXPECT_TRUE(product.Run(Threads(1)) == product.Run(Threads())) << m << " x " << k;
+    EXPECT_TRUE(product.Run(Threads(1)) == product.Run(Threads().SharingBriefJobs(true))) << m << " x " << k;
   }
 }
 

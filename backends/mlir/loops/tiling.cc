@@ -8,8 +8,10 @@
 namespace tapeline::compiler {
 namespace {
 
-// About two microseconds, in the unit of LaneOp::cost: less is not worth handing to a thread.
+// About two microseconds, in the unit of LaneOp::cost.
 constexpr int64_t kTaskCost = 24'000;
+// Even less is cut in two, so that each core keeps to the rows that it had in the steps before.
+constexpr int64_t kHalvedCost = kTaskCost / 3;
 constexpr int64_t kLongCost = 8 * kTaskCost;
 constexpr int64_t kMostTasks = 128;
 // The most rows that are added up one after another in memory, which bounds the rounding error.
@@ -58,8 +60,9 @@ Tiling::Tiling(const Kernel& kernel, int vector_bytes, Sharing sharing)
   ChooseWidth(kernel, vector_bytes);
   ChooseTileRows(kernel, ChooseTileLength(kernel, cost, row_cost));
   work = rows * (cost * segments() * CeilDiv(segment, width) + row_cost / tile_rows);
-  const bool is_shared = sharing == Sharing::kReadily || work >= kLongCost;
-  const auto tasks = std::clamp<uint64_t>(work / kTaskCost, 1, is_shared ? kMostTasks : 1);
+  is_brief = work < kLongCost;
+  const bool is_shared = sharing == Sharing::kBetweenThreads && work >= kHalvedCost;
+  const uint64_t tasks = is_shared ? std::clamp<int64_t>(work / kTaskCost, 2, kMostTasks) : 1;
   ChooseTasks(kernel, static_cast<int64_t>(std::bit_floor(tasks)));
 }
 

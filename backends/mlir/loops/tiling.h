@@ -9,11 +9,9 @@
 
 namespace tapeline::compiler {
 
-// What it takes for a kernel to be shared between threads.
 enum class Sharing {
-  kReadily,  // The program's large steps spread its data over the cores in any case.
-  kIfLong,   // Its data is in one core's cache, and is slow to move.
-
+  kBetweenThreads,
+  kNone,  // As in the body of a generated loop.
 };
 
 struct Tiling {
@@ -40,6 +38,8 @@ struct Tiling {
   std::vector<Level> levels;
   // In the unit of LaneOp::cost.
   int64_t work = 0;
+  // As tl_plan_kernel has it.
+  bool is_brief = false;
 
   int width = 1;
   int tile_vectors = 1;

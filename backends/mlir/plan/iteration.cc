@@ -60,7 +60,6 @@ bool LayOutScratch(Iteration& loop) {
   for (const Call& call : body.calls) {
     if (const auto* kernel = std::get_if<KernelCall>(&call.callee)) {
       const LoopNest& nest = body.kernels[kernel->kernel];
-      if (nest.tiling.tasks() != 1) return false;
       work += nest.tiling.work;
       loop.scratch_size = std::max(loop.scratch_size, nest.passes.scratch_size);
     }

@@ -17,9 +17,6 @@ namespace {
 // From this size, an eager kernel's set-up is lost in its work.
 constexpr int64_t kLargeSize = 1 << 16;
 
-// A program with a tensor of this size keeps several cores busy.
-constexpr int64_t kSpreadSize = 1 << 15;
-
 // How many ops lie between each input and a value, or -1.
 std::vector<int> Distances(const Kernel& kernel, int value) {
   std::vector<int> depths(kernel.code.size(), -1);
@@ -44,12 +41,10 @@ class Writer {
       : trace_(trace),
         imported_(Import(body, processor, results)),
         graph_(imported_.graph),
-        processor_(processor) {
+        processor_(processor),
+        sharing_(results == Results::kAny ? Sharing::kBetweenThreads : Sharing::kNone) {
     ContractProducts(imported_.graph);
     for (const MlirValue input : ArgumentsOf(body)) Define(input);
-    if (std::ranges::any_of(graph_.nodes,
-                            [](const Node& node) { return node.domain() >= kSpreadSize; }))
-      sharing_ = Sharing::kReadily;
     const std::vector<Step> steps = FormSteps(graph_);
     for (const Step& step : steps) {
       for (const int input : step.inputs) last_reader_[input] = &step;
@@ -237,7 +232,7 @@ class Writer {
   Imported imported_;
   const Graph& graph_;
   const Processor& processor_;
-  Sharing sharing_ = Sharing::kIfLong;
+  Sharing sharing_;
   Program program_;
   Table<const void*, int> of_value_;
   Table<int, int> of_node_;

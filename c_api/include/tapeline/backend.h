@@ -52,6 +52,9 @@ typedef struct tl_plan_kernel {
   bool can_fail;
   /* NULL, or for each output the index of an input whose buffer it may share, or -1. */
   const int32_t* may_overwrite;
+  /* Set if all the tasks take only a few microseconds. They are then shared between threads only
+   * where that is found to make the plan faster. */
+  bool is_brief;
 } tl_plan_kernel;
 
 /* Applies an elementwise op to `n` contiguous elements. If bit i of `scalar_mask` is set, input i
