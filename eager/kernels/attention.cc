@@ -1,6 +1,6 @@
-// Fused attention, forward and backward. A task takes one panel's width of queries and holds their
-// scores transposed, so memory grows with the number of keys and not with its square, and the keys
-// and values are read where they are, in any layout.
+// Fused attention, forward and backward. A task takes a few vectors' worth of queries and holds
+// their scores transposed, so memory grows with the number of keys and not with its square, and the
+// keys and values are read where they are, in any layout.
 
 #include <algorithm>
 #include <limits>
@@ -15,14 +15,15 @@ namespace {
 // Some consecutive queries of one head.
 struct Queries {
   int64_t head, first, count;
-  int64_t keys;  // How many they can see.
+  int64_t lanes;  // The count, rounded up to whole vectors. What the spare ones give is dropped.
+  int64_t keys;   // How many they can see.
 };
 
 // What the two passes share: the sizes, and the way from queries to their weights.
 template <typename T>
 class AttentionPass {
  protected:
-  AttentionPass(const KernelArgs& args, size_t mask_index)
+  AttentionPass(const KernelArgs& args, size_t mask_index, int64_t least_width)
       : args_(args),
         mask_(args.inputs.size() > mask_index ? &args.input(mask_index) : nullptr),
         batch_(args.output().shape().first(args.output().rank - 2)),
@@ -31,7 +32,7 @@ class AttentionPass {
         keys_(args.input(1).dim(-2)),
         features_(args.input(0).dim(-1)),
         value_features_(args.input(2).dim(-1)),
-        width_(std::min(gemm_.panel_width(), (queries_ + gemm_.lanes() - 1) & -gemm_.lanes())),
+        width_(std::min(std::max(gemm_.panel_width(), least_width), WholeVectors(queries_))),
         blocks_((queries_ + width_ - 1) / width_),
         causal_(args.attr(0).as_bool()),
         scale_(static_cast<T>(AttentionScale(args.attr(1), features_))),
@@ -40,6 +41,8 @@ class AttentionPass {
         weights_(AddStrip(keys_)) {}
 
   using Array = ScratchLayout::Array<T>;
+
+  int64_t WholeVectors(int64_t count) const { return (count + gemm_.lanes() - 1) & -gemm_.lanes(); }
 
   Array AddStrip(int64_t rows) { return per_worker_.Add<T>(rows, width_); }
 
@@ -52,30 +55,39 @@ class AttentionPass {
 
   Queries QueriesOf(int64_t head, int64_t block) const {
     const int64_t first = block * width_, count = std::min(width_, queries_ - first);
-    return {head, first, count, causal_ ? std::min(keys_, first + count) : keys_};
+    return {head, first, count, WholeVectors(count),
+            causal_ ? std::min(keys_, first + count) : keys_};
   }
 
   Strided<const T> Operand(size_t index, int64_t head) const {
     return MatrixAt<T>(args_.input(index), batch_, head);
   }
 
+  // Leaves the queries' rows of an input in `panel_`, as its columns.
+  Strided<T> LoadPanel(const Queries& queries, size_t index, void* memory) const {
+    const Strided<T> panel = {panel_.In(memory), width_};
+    const int64_t features = args_.input(index).dim(-1);
+    if (queries.count < queries.lanes) std::fill_n(panel.data, features * width_, T{0});
+    gemm_.Copy(Operand(index, queries.head).From(queries.first, 0).Transposed(), panel, features,
+               queries.count);
+    return panel;
+  }
+
   // Leaves the weights, not yet divided by their sums, in `weights_`, and those sums' inverses in
   // `factors_`.
   Strip<T> Weigh(const Queries& queries, void* memory) const {
-    const Strided<T> panel = {panel_.In(memory), width_}, scores = {weights_.In(memory), width_};
+    const Strided<T> panel = LoadPanel(queries, 0, memory), scores = {weights_.In(memory), width_};
     T* const factors = factors_.In(memory);
-    gemm_.Copy(Operand(0, queries.head).From(queries.first, 0).Transposed(), panel, features_,
-               queries.count);
-    std::fill_n(factors, queries.count, scale_);
-    strips_.scale({panel.data, features_, queries.count, width_}, factors);
+    std::fill_n(factors, queries.lanes, scale_);
+    strips_.scale({panel.data, features_, queries.lanes, width_}, factors);
 
     if (mask_ != nullptr) LoadMask(queries, scores);
-    gemm_.Multiply(Operand(1, queries.head), panel, scores, queries.keys, features_, queries.count,
+    gemm_.Multiply(Operand(1, queries.head), panel, scores, queries.keys, features_, queries.lanes,
                    mask_ != nullptr);
     for (int64_t key = queries.first + 1; causal_ && key < queries.keys; ++key) {
       std::fill_n(&scores(key, 0), key - queries.first, kMasked);
     }
-    const Strip<T> weights = {scores.data, queries.keys, queries.count, width_};
+    const Strip<T> weights = {scores.data, queries.keys, queries.lanes, width_};
     strips_.exponentiate(weights, factors);
     return weights;
   }
@@ -86,8 +98,8 @@ class AttentionPass {
     const int64_t features = args_.output().dim(-1);
     const Strided<T> panel = {panel_.In(memory), width_};
     gemm_.Multiply(Operand(index, queries.head).Transposed(), weights, panel, features,
-                   queries.keys, queries.count, false);
-    if (factors != nullptr) strips_.scale({panel.data, features, queries.count, width_}, factors);
+                   queries.keys, queries.lanes, false);
+    if (factors != nullptr) strips_.scale({panel.data, features, queries.lanes, width_}, factors);
     T* const rows = args_.output().as<T>() + (queries.head * queries_ + queries.first) * features;
     gemm_.Copy(panel.Transposed(), {rows, features}, queries.count, features);
   }
@@ -108,6 +120,7 @@ class AttentionPass {
   static constexpr T kMasked = -std::numeric_limits<T>::infinity();
 
   void LoadMask(const Queries& queries, Strided<T> scores) const {
+    if (queries.count < queries.lanes) std::fill_n(scores.data, queries.keys * width_, T{0});
     if (mask_->dtype != DType::kBool) {
       const Strided<const T> mask = MatrixAt<T>(*mask_, batch_, queries.head);
       return gemm_.Copy(mask.From(queries.first, 0).Transposed(), scores, queries.keys,
@@ -129,7 +142,7 @@ template <typename T>
 class AttentionForward : AttentionPass<T> {
  public:
   explicit AttentionForward(const KernelArgs& args)
-      : AttentionPass<T>(args, 3),
+      : AttentionPass<T>(args, 3, 1),
         workers_(layout_.Add<char>(this->per_worker_.bytes(), args.threads.count())) {}
 
   size_t scratch_bytes() const { return layout_.bytes(); }
@@ -157,7 +170,7 @@ template <typename T>
 class AttentionBackward : AttentionPass<T> {
  public:
   explicit AttentionBackward(const KernelArgs& args)
-      : AttentionPass<T>(args, 4),
+      : AttentionPass<T>(args, 4, kLeastQueries),
         parts_(std::clamp<int64_t>(8 / this->heads_, 1, (this->blocks_ + 1) / 2)),
         gradient_(this->AddStrip(this->keys_)),
         rows_(this->AddStrip(std::max(this->features_, this->value_features_))),
@@ -182,6 +195,9 @@ class AttentionBackward : AttentionPass<T> {
   }
 
  private:
+  // The queries of a block are the depth of two products, whose tiles must be worth storing.
+  static constexpr int64_t kLeastQueries = 32;
+
   // Where a part adds up the gradient of its head's keys (output 1) or values (output 2).
   Strided<T> Sums(size_t output, int64_t head, int64_t part) const {
     const View& view = this->args_.output(output);
@@ -195,16 +211,14 @@ class AttentionBackward : AttentionPass<T> {
     const Strided<T> dk = Sums(1, head, part), dv = Sums(2, head, part);
     std::fill_n(dk.data, this->keys_ * dk.row_stride, T{0});
     std::fill_n(dv.data, this->keys_ * dv.row_stride, T{0});
-    const Strided<T> panel = {this->panel_.In(memory), this->width_};
     const Strided<T> gradient = {gradient_.In(memory), this->width_};
     // Parts take turns, which keeps them even under a causal mask.
     for (int64_t block = part; block < this->blocks_; block += parts_) {
       const Queries queries = this->QueriesOf(head, block);
       const Strip<T> weights = this->Weigh(queries, memory);
       const Strided<const T> dy = this->Operand(3, head).From(queries.first, 0);
-      this->gemm_.Copy(dy.Transposed(), panel, this->value_features_, queries.count);
-      this->gemm_.Multiply(this->Operand(2, head), panel, gradient, queries.keys,
-                           this->value_features_, queries.count, false);
+      this->gemm_.Multiply(this->Operand(2, head), this->LoadPanel(queries, 3, memory), gradient,
+                           queries.keys, this->value_features_, queries.lanes, false);
       this->strips_.backpropagate(weights, this->factors_.In(memory), gradient.data, this->scale_);
 
       AddProduct(queries, {weights.data, weights.stride}, dy, dv, memory);

@@ -7,66 +7,84 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "eager/gemm/first_lanes-inl.h"
-#include "eager/kernels/lanes-inl.h"
+#include "eager/elementwise/pairs-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tapeline::HWY_NAMESPACE {
 namespace {
 
 template <typename T>
+void Put(Simd<T> v, T* to) {
+  v.Store(to);
+}
+
+template <typename T>
+void Put(Pair<Simd<T>> v, T* to) {
+  v.low.Store(to);
+  v.high.Store(to + Simd<T>::kCount);
+}
+
+// Calls `body(column, load)` for each pair of vectors across a strip, and for one that is left.
+template <typename T, typename Body>
+void ForColumns(const Strip<T>& strip, Body body) {
+  constexpr int kCount = Simd<T>::kCount;
+  int64_t j = 0;
+  for (; j + 2 * kCount <= strip.columns; j += 2 * kCount) {
+    body(j, [](const T* p) HWY_ATTR { return Both(Simd<T>::Load(p), Simd<T>::Load(p + kCount)); });
+  }
+  if (j < strip.columns) body(j, [](const T* p) HWY_ATTR { return Simd<T>::Load(p); });
+}
+
+template <typename T>
 HWY_FLATTEN void Exponentiate(const Strip<T>& scores, T* inverse_sums) {
-  const hn::ScalableTag<T> d;
-  const auto masked = hn::Set(d, -std::numeric_limits<T>::infinity());
-  const auto [data, rows, columns, stride] = scores;
-  for (int64_t j = 0; j < columns; j += kLanesOf<T>) {
-    const FirstLanes<T> lanes(columns - j);
-    T* const end = data + j + rows * stride;
+  ForColumns(scores, [&](int64_t j, auto load) HWY_ATTR {
+    const int64_t stride = scores.stride;
+    T* const begin = scores.data + j;
+    T* const end = begin + scores.rows * stride;
     // Whether or not the maximum skips a NaN, the NaN reaches the sum.
-    auto max = masked;
-    for (T* p = data + j; p != end; p += stride) max = hn::Max(lanes.Load(p), max);
-    max = hn::IfThenZeroElse(max == masked, max);
-    auto sum = hn::Zero(d);
-    for (T* p = data + j; p != end; p += stride) {
-      const auto power = formulas::ExpOfNonPositive(Simd<T>{lanes.Load(p) - max}).raw;
-      hn::StoreU(power, d, p);
-      sum += power;
+    auto max = load(begin);
+#pragma GCC unroll 4
+    for (T* p = begin; p != end; p += stride) max = Max(load(p), max);
+    const auto zero = formulas::Splat(max, 0);
+    max = Select(max == formulas::Splat(max, -std::numeric_limits<T>::infinity()), zero, max);
+    auto sum = zero;
+    for (T* p = begin; p != end; p += stride) {
+      const auto power = formulas::ExpOfNonPositive(load(p) - max);
+      Put(power, p);
+      sum = sum + power;
     }
-    hn::StoreU(hn::IfThenZeroElse(sum == hn::Zero(d), hn::Set(d, 1) / sum), d, inverse_sums + j);
-  }
+    Put(Select(sum == zero, zero, formulas::Splat(max, 1) / sum), inverse_sums + j);
+  });
 }
 
 template <typename T>
-void ScaleColumns(const Strip<T>& strip, const T* factors) {
-  const hn::ScalableTag<T> d;
-  const auto [data, rows, columns, stride] = strip;
-  for (int64_t j = 0; j < columns; j += kLanesOf<T>) {
-    const FirstLanes<T> lanes(columns - j);
-    const auto factor = lanes.Load(factors + j);
-    for (int64_t i = j; i < rows * stride; i += stride) {
-      hn::StoreU(lanes.Load(data + i) * factor, d, data + i);
-    }
-  }
+HWY_FLATTEN void ScaleColumns(const Strip<T>& strip, const T* factors) {
+  ForColumns(strip, [&](int64_t j, auto load) HWY_ATTR {
+    const auto factor = load(factors + j);
+    const int64_t stride = strip.stride;
+    T* const end = strip.data + j + strip.rows * stride;
+    for (T* p = strip.data + j; p != end; p += stride) Put(load(p) * factor, p);
+  });
 }
 
 template <typename T>
-void Backpropagate(const Strip<T>& weights, const T* inverse_sums, T* gradient, T scale) {
-  const hn::ScalableTag<T> d;
-  const auto [data, rows, columns, stride] = weights;
-  for (int64_t j = 0; j < columns; j += kLanesOf<T>) {
-    const FirstLanes<T> lanes(columns - j);
-    const auto inverse = lanes.Load(inverse_sums + j);
-    auto mean = hn::Zero(d);
-    for (int64_t i = j; i < rows * stride; i += stride) {
-      mean += lanes.Load(data + i) * lanes.Load(gradient + i);
+HWY_FLATTEN void Backpropagate(const Strip<T>& weights, const T* inverse_sums, T* gradient,
+                               T scale) {
+  ForColumns(weights, [&](int64_t j, auto load) HWY_ATTR {
+    T* const powers = weights.data + j;
+    T* const slopes = gradient + j;
+    const int64_t stride = weights.stride, end = weights.rows * stride;
+    const auto inverse = load(inverse_sums + j);
+    const auto factor = formulas::Splat(inverse, scale);
+    auto mean = formulas::Splat(inverse, 0);
+    for (int64_t i = 0; i != end; i += stride) mean = mean + load(powers + i) * load(slopes + i);
+    mean = mean * inverse;
+    for (int64_t i = 0; i != end; i += stride) {
+      const auto weight = load(powers + i) * inverse;
+      Put(weight, powers + i);
+      Put((load(slopes + i) - mean) * weight * factor, slopes + i);
     }
-    mean *= inverse;
-    for (int64_t i = j; i < rows * stride; i += stride) {
-      const auto weight = lanes.Load(data + i) * inverse;
-      hn::StoreU(weight, d, data + i);
-      hn::StoreU((lanes.Load(gradient + i) - mean) * weight * hn::Set(d, scale), d, gradient + i);
-    }
-  }
+  });
 }
 
 template <typename T>

@@ -9,8 +9,8 @@ namespace tapeline {
 template <typename T>
 struct Strip {
   T* data;
-  int64_t rows, columns;
-  int64_t stride;  // A whole number of vectors. Elements past the last column may be overwritten.
+  int64_t rows;             // Not zero.
+  int64_t columns, stride;  // Whole numbers of vectors.
 };
 
 template <typename T>
