@@ -34,9 +34,14 @@ inline V Gelu(const V& x) {
 }
 
 template <Lanes V>
-inline V GeluGrad(const V& x, const V& g) {
+inline V GeluSlope(const V& x) {
   const NormalTail<V> tail(x);
   const V left = tail.TimesExponential(
       Fma(tail.a, -std::numbers::inv_sqrtpi / std::numbers::sqrt2, tail.ratio));
-  return MulNoNan(Select(x < 0, left, 1 - left), g);
+  return Select(x < 0, left, 1 - left);
+}
+
+template <Lanes V>
+inline V GeluGrad(const V& x, const V& g) {
+  return MulNoNan(GeluSlope(x), g);
 }

@@ -64,15 +64,19 @@ bool InEveryLane(SimdMask<T> mask) {
   return hn::AllTrue(typename Simd<T>::Tag(), mask.raw);
 }
 
-// Marks a function of vectors as long enough to be run on pairs of them, where there are the 32
-// registers that this takes.
+// Marks a function of vectors as long enough to be run on pairs of them.
 template <typename Function>
 struct InPairs : Function {
   InPairs() = default;
   explicit InPairs(Function /*of_any_lanes*/) {}
 
-  static constexpr bool kTakesPairs = HWY_TARGET == HWY_AVX3 || HWY_ARCH_ARM_A64;
+  static constexpr bool kTakesPairs = HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128;
 };
+
+// The same for a function with so many values that a pair of it takes 32 registers.
+template <typename Function>
+using InLargePairs =
+    std::conditional_t<HWY_TARGET == HWY_AVX3 || HWY_ARCH_ARM_A64, InPairs<Function>, Function>;
 
 // Marks a function of vectors as so short that counting the loop would take as long.
 template <typename Function>

@@ -23,7 +23,7 @@ bool PowGradLoop(void* out, const void* const* in, uint32_t scalars, int64_t n) 
     return true;
   }
   constexpr auto kGeneral = TL_FORMULA(PowGrad);
-  return kLaneLoop<T, 3, InPairs<decltype(kGeneral)>>(out, in, scalars, n);
+  return kLaneLoop<T, 3, InLargePairs<decltype(kGeneral)>>(out, in, scalars, n);
 }
 
 void DefineActivations() {

@@ -144,7 +144,7 @@ bool PowLoop(void* out, const void* const* in, uint32_t scalars, int64_t n) {
     return true;
   }
   constexpr auto kGeneral = TL_FORMULA(Pow);
-  return kLaneLoop<T, 2, InPairs<decltype(kGeneral)>>(out, in, scalars, n);
+  return kLaneLoop<T, 2, InLargePairs<decltype(kGeneral)>>(out, in, scalars, n);
 }
 
 // Positive floats are ordered as their bits are.

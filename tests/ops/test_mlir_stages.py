@@ -1,5 +1,6 @@
 """What the mlir backend makes of a function: its kernels, its printed stages and its memory."""
 
+import math
 import re
 import shutil
 import subprocess
@@ -49,6 +50,25 @@ def test_softmax_is_one_kernel():
 def test_a_norms_gradients_are_one_pass_and_the_sums_of_its_partial_results():
     function = trace(norm_gradients, (2048, 512), (512,), (512,), (2048, 512))
     assert steps(function) == ["kernel3", "Sum", "Sum"]
+
+
+@pytest.mark.parametrize("transposed", [False, True])
+def test_gelus_slope_is_computed_with_gelu_if_a_product_lies_before_its_gradient(transposed):
+    rng = np.random.default_rng(0)
+    x, w = (rng.standard_normal(shape).astype("float32") for shape in [(200, 200), (200, 200)])
+
+    def build(ctx, x, w):
+        x = ctx.Transpose(x, perm=[1, 0]) if transposed else x
+        y = ctx.MatMul(ctx.Gelu(x), w)
+        return ctx.GeluGrad(x, y)
+
+    function = trace(build, x.shape, w.shape)
+    assert transposed or steps(function) == ["kernel2", "MatMul", "kernel"]
+    (result,) = Context.eager().call(function, [Tensor.copy_of(x), Tensor.copy_of(w)])
+    x = (x.T if transposed else x).astype("float64")
+    below = np.vectorize(math.erfc)(-x / math.sqrt(2)) / 2
+    slope = below + x * np.exp(-x * x / 2) / math.sqrt(2 * math.pi)
+    np.testing.assert_allclose(result.numpy(), slope * (x * below @ w), atol=1e-4)
 
 
 def test_a_small_program_is_one_kernel_even_across_a_full_reduction():

@@ -95,6 +95,7 @@ constexpr LaneOp kRealOps[] = {
     Op("Erf", 38, [](auto x) { return f::Erf(x); }),
     Op("Erfc", 56, [](auto x) { return f::Erfc(x); }),
     Op("Gelu", 44, [](auto x) { return f::Gelu(x); }),
+    Op("GeluSlope", 46, [](auto x) { return f::GeluSlope(x); }),
     Op("GeluGrad", 48, [](auto x, auto g) { return f::GeluGrad(x, g); }),
     Op("Lgamma", 150, [](auto x) { return f::Lgamma(x); }),
 };

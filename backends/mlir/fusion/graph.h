@@ -65,6 +65,8 @@ struct Node {
   int64_t extent = 1;
   int64_t inner = 1;
   Depth depth{};
+  // An earlier map whose formula has most of this one's steps, so that they are best in one loop.
+  int twin = -1;
 };
 
 // Every node comes after its operands.

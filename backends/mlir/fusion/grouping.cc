@@ -78,6 +78,10 @@ class Grouper {
   }
 
   std::vector<Group> Run() {
+    for (int id = 0; id < std::ssize(users_); ++id) {
+      const int twin = graph_.nodes[id].twin;
+      if (twin >= 0) TryMerge(twin, id);
+    }
     // Users come first, so that a value is computed where it is needed, not saved until then.
     for (int id = static_cast<int>(users_.size()) - 1; id >= 0; --id) {
       if (graph_.nodes[id].is_generated()) JoinUsers(id);

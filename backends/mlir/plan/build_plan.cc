@@ -62,7 +62,7 @@ class PlanWriter {
                       {.num_tasks = nest.tiling.tasks(),
                        .scratch_size = static_cast<size_t>(nest.passes.scratch_size),
                        .may_overwrite = callee.may_overwrite.data(),
- .is_brief = nest.tiling.is_brief});
+                       .is_brief = nest.tiling.is_brief});
   }
 
   absl::Status Add(IterationCall callee, const Call& call) {

@@ -53,7 +53,21 @@ bool Importer::ImportMap() {
     const Layout broadcast = Layout::Broadcast(ShapeOf(input), shape);
     node.operands.push_back(ReadThrough(input, *ToRowMajor(shape, order).Then(broadcast), order));
   }
-  Define(outputs_[0], std::move(node), op_, order);
+  const bool is_split = name == "GeluGrad" && !type.is_half() && SplitGeluGrad(node);
+  const Operand first = node.operands[0];
+  const int id = Define(outputs_[0], std::move(node), is_split ? MlirOperation{} : op_, order);
+  if (name == "Gelu") gelus_[first] = id;
+  return true;
+}
+
+bool Importer::SplitGeluGrad(Node& node) {
+  const auto gelu = gelus_.find(node.operands[0]);
+  if (gelu == gelus_.end()) return false;
+  Node slope = graph().nodes[gelu->second];
+  slope.op = FindLaneOp("GeluSlope", slope.type);
+  slope.twin = gelu->second;
+  node.op = FindLaneOp("MulNoNan", slope.type);
+  node.operands[0] = Add(std::move(slope));
   return true;
 }
 

@@ -34,6 +34,10 @@ class Importer {
   bool ImportThinProduct(MlirValue matrix, MlirValue vector, int64_t count, int64_t depth,
                          bool depth_is_inner);
 
+  // Where Gelu has the same operand, leaves only a product to `node`, and has the slope computed
+  // with Gelu, at little more cost.
+  bool SplitGeluGrad(Node& node);
+
   // True at the positions of `shape` that lie in `window`, which must not be all of them.
   Operand Inside(const Shape& shape, const Window& window);
 
@@ -58,6 +62,7 @@ class Importer {
   Table<int, double> numbers_;
   std::unordered_map<const void*, AxisOrder> orders_;
   std::map<std::pair<const void*, AxisOrder>, int> copies_;
+  std::map<Operand, int> gelus_;
   int last_eager_ = -1;
 
   // The op being read.
