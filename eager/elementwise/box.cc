@@ -89,12 +89,16 @@ struct BoxMover {
   // To a contiguous row of at least one vector.
   static void Row(const T* __restrict from, int64_t step, T* __restrict to, int64_t extent) {
     if (step == 1 && extent > 16 * kLanes) {
-      std::memcpy(to, from, extent * sizeof(T));
+      CopyRow(from, to, extent * sizeof(T));
     } else if (step == 1) {
       ForVectors(extent, [&](int64_t i) { Store(Load(from + i), to + i); });
+    } else if (step == 0 && extent > 16 * kLanes && *from == 0) {
+      std::memset(to, 0, extent * sizeof(T));
     } else if (step == 0) {
       const Vector filler = Vector{} + *from;
-      ForVectors(extent, [&](int64_t i) { Store(filler, to + i); });
+#pragma GCC unroll 4
+      for (int64_t i = 0; i < extent - kLanes; i += kLanes) Store(filler, to + i);
+      Store(filler, to + extent - kLanes);
     } else if (step == -1) {
       ForVectors(extent,
                  [&](int64_t i) { Store(Reversed(Load(from - i - kLanes + 1), kAll), to + i); });

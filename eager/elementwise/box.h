@@ -17,6 +17,10 @@ struct StridedBytes {
 // along the last axis. `element_size` is 1, 2, 4 or 8.
 void CopyBox(StridedBytes from, StridedBytes to, DimSpan extents, int element_size);
 
+// memcpy, for a piece of an array that the core's own cache cannot hold. There the C library's
+// string instruction is up to a quarter slower than vectors.
+void CopyRow(const void* from, void* to, int64_t bytes);
+
 // Copies `count` elements that are `step` apart to contiguous memory.
 using RowCopier = void (*)(const void* from, int64_t step, void* to, int64_t count);
 

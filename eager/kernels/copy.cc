@@ -18,7 +18,7 @@ void CopyBytes(const char* from, char* to, int64_t size, Threads threads) {
   }
   threads.ParallelRanges(size, kBytesPerTask, [&](int64_t begin, int64_t end, int) {
     if (static_cast<size_t>(size) < kStreamingBytes) {
-      std::memcpy(to + begin, from + begin, end - begin);
+      CopyRow(from + begin, to + begin, end - begin);
     } else {
       StreamBytes(to + begin, from + begin, end - begin);
       FinishStreaming();

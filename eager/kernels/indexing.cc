@@ -7,6 +7,7 @@
 
 #include "eager/axes/nest.h"
 #include "eager/axes/offsets.h"
+#include "eager/elementwise/box.h"
 #include "eager/kernel.h"
 #include "eager/kernels/copy.h"
 #include "ops/axes.h"
@@ -31,6 +32,7 @@ struct Move {
   Loop batch;
   Loop slice;
   const int64_t* offsets;
+  ElementwiseLoop add;  // Of the op Add.
   // Slices whose offsets are outside this range belong to another thread.
   int64_t low = std::numeric_limits<int64_t>::min();
   int64_t high = std::numeric_limits<int64_t>::max();
@@ -43,9 +45,22 @@ void MoveElement(T& table, T& selection) {
   if constexpr (kAction == kAdd) table += selection;
 }
 
+// In the processor's widest vectors.
 template <Action kAction, typename T>
-void MoveSlice(T* __restrict table, T* __restrict selection, Loop slice) {
+void MoveLongSlice(T* table, T* selection, int64_t count, [[maybe_unused]] ElementwiseLoop add) {
+  const int64_t bytes = count * static_cast<int64_t>(sizeof(T));
+  if constexpr (kAction == kRead) CopyRow(table, selection, bytes);
+  if constexpr (kAction == kWrite) CopyRow(selection, table, bytes);
+  if constexpr (kAction == kAdd) {
+    const void* const terms[] = {table, selection};
+    add(table, terms, 0, count);
+  }
+}
+
+template <Action kAction, typename T>
+void MoveSlice(T* __restrict table, T* __restrict selection, Loop slice, ElementwiseLoop add) {
   if (slice.count >= 8 && slice.steps[kTable] == 1 && slice.steps[kSelection] == 1) {
+    if (slice.count >= 128) return MoveLongSlice<kAction>(table, selection, slice.count, add);
     if constexpr (kAction == kRead) std::memcpy(selection, table, slice.count * sizeof(T));
     if constexpr (kAction == kWrite) std::memcpy(table, selection, slice.count * sizeof(T));
     if constexpr (kAction == kAdd) {
@@ -74,7 +89,7 @@ void RunMove(const Move& shared) {
     for (int64_t i = 0; i < move.batch.count; ++i) {
       const int64_t offset = move.offsets[i];
       if (offset < move.low || offset >= move.high) continue;
-      MoveSlice<kAction>(table + offset, selection + i * step, move.slice);
+      MoveSlice<kAction>(table + offset, selection + i * step, move.slice, move.add);
     }
   }
 }
@@ -148,27 +163,29 @@ class Mover {
     }
     const int64_t tiles = DivideUp(slice_.count, tile);
     const int64_t rows = rows_.size();
-    ShareItems(args_.threads, tiles * parts * rows, row_cost / parts,
-               [&](int64_t begin, int64_t end, int) {
-                 for (int64_t group = begin / rows; group * rows < end; ++group) {
-                   const int64_t part = group % parts;
-                   const int64_t first = group / parts * tile;
-                   Move move{.slice = {std::min(tile, slice_.count - first), slice_.steps}};
-                   int64_t from = 0;
-                   int64_t to = batch_.size();
-                   if (parts > 1 && writes) {
-                     move.low = DivideUp(table_.size, parts) * part;
-                     move.high = move.low + DivideUp(table_.size, parts);
-                   } else if (parts > 1) {
-                     from = DivideUp(to, parts) * part;
-                     to = std::min(to, from + DivideUp(to, parts));
-                   }
-                   RunPart(run, move, first,
-                           {std::max<int64_t>(begin - group * rows, 0),
-                            std::min(end - group * rows, rows)},
-                           {from, to});
-                 }
-               });
+    const ElementwiseLoop add = FindKernel(*kOp<"Add">)->loops[Index(table_.dtype)];
+    ShareItems(
+        args_.threads, tiles * parts * rows, row_cost / parts,
+        [&](int64_t begin, int64_t end, int) {
+          for (int64_t group = begin / rows; group * rows < end; ++group) {
+            const int64_t part = group % parts;
+            const int64_t first = group / parts * tile;
+            Move move{.slice = {std::min(tile, slice_.count - first), slice_.steps}, .add = add};
+            int64_t from = 0;
+            int64_t to = batch_.size();
+            if (parts > 1 && writes) {
+              move.low = DivideUp(table_.size, parts) * part;
+              move.high = move.low + DivideUp(table_.size, parts);
+            } else if (parts > 1) {
+              from = DivideUp(to, parts) * part;
+              to = std::min(to, from + DivideUp(to, parts));
+            }
+            RunPart(
+                run, move, first,
+                {std::max<int64_t>(begin - group * rows, 0), std::min(end - group * rows, rows)},
+                {from, to});
+          }
+        });
   }
 
  private:

@@ -128,6 +128,13 @@ CASES = [
         scatter_add,
         large=True,
     ),
+    Case(
+        "ScatterAdd",
+        [normal(3, 131), normal(5, 131), indices(0, 3, 5)],
+        scatter_add,
+        dtypes=NUMBERS,
+        order=0,
+    ),
     Fails("ScatterAdd", [normal(3), normal(1), [3]], OUTSIDE, "index 3"),
     Fails("ScatterAdd", [normal(3), normal(3), [0, 1]], BAD, r"updates from \[3\] to \[2\]"),
     moved("ScatterUpdate", [normal(4, 9), normal(3, 9), [1, -1, 1]], scatter_update, EVERY_WIDTH),

@@ -166,6 +166,17 @@ CASES = [
         moved("Pad", [normal(3, 2, 4)], pad, before=[2, 0, 1], after=[1, 1, 3], mode=mode)
         for mode in ("reflect", "symmetric", "wrap")
     ],
+    # Large enough to be padded in bands.
+    *[
+        Case(
+            "Pad",
+            lambda: [normal(1, 301, 23, 29)],
+            pad,
+            {"before": [0, 2, 1, 0], "after": [0, 1, 3, 2], "mode": mode},
+            large=True,
+        )
+        for mode in ("constant", "edge", "reflect", "wrap")
+    ],
     moved(
         "Tile",
         [normal(2, 1, 3, 2, 2)],

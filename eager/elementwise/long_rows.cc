@@ -1,11 +1,11 @@
-// Every other element of a long row, in the processor's widest vectors.
+// Copies of a long row, or of every other element of it, in the processor's widest vectors.
 #include <cstring>
 
 #include "eager/elementwise/box.h"
 #include "eager/prefetch.h"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "eager/elementwise/alternate.cc"
+#define HWY_TARGET_INCLUDE "eager/elementwise/long_rows.cc"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -14,6 +14,22 @@ namespace tapeline::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
+
+void CopyVectors(const void* source, void* target, int64_t size) {
+  const hn::ScalableTag<uint8_t> d;
+  constexpr int64_t kLanes = hn::MaxLanes(d);
+  if (kLanes < 32 || size < 4 * kLanes) {
+    std::memcpy(target, source, size);
+    return;
+  }
+  const auto* const from = static_cast<const uint8_t*>(source);
+  auto* const to = static_cast<uint8_t*>(target);
+  hn::StoreU(hn::LoadU(d, from), d, to);
+  auto i = static_cast<int64_t>(-reinterpret_cast<uintptr_t>(to) % kLanes);
+#pragma GCC unroll 4
+  for (; i < size - kLanes; i += kLanes) hn::Store(hn::LoadU(d, from + i), d, to + i);
+  hn::StoreU(hn::LoadU(d, from + size - kLanes), d, to + size - kLanes);
+}
 
 template <typename T>
 void CopyAlternates(const void* source, int64_t /*step*/, void* target, int64_t count) {
@@ -52,6 +68,11 @@ HWY_AFTER_NAMESPACE();
 namespace tapeline {
 
 HWY_EXPORT(CopierOfSize);
+HWY_EXPORT(CopyVectors);
+
+void CopyRow(const void* from, void* to, int64_t bytes) {
+  HWY_DYNAMIC_DISPATCH(CopyVectors)(from, to, bytes);
+}
 
 RowCopier AlternatesCopier(int element_size) {
   return HWY_DYNAMIC_DISPATCH(CopierOfSize)(element_size);
