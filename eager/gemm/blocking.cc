@@ -83,7 +83,8 @@ Estimate CheapestMethod(const Layout& layout, const GemmHardware& hardware) {
 int64_t CountSplits(const Layout& layout, int64_t batches, double cost) {
   const int64_t outputs = batches * layout.m * layout.n;
   if (outputs > (64 << 10) || cost < kTaskCost) return 1;
-  if (layout.k < 1024) return batches == 1 && layout.m < 48 && layout.k >= 4 * layout.n + 64 ? 2 : 1;
+  if (layout.k < 1024)
+    return batches == 1 && layout.m < 48 && layout.k >= 4 * layout.n + 64 ? 2 : 1;
   const int64_t worthwhile = static_cast<int64_t>(std::min(cost / (2 * kTaskCost), 64.0));
   const int64_t splits = std::min({layout.k / 512, (256 << 10) / outputs, worthwhile});
   return std::bit_floor(static_cast<uint64_t>(std::max<int64_t>(splits, 1)));
@@ -179,7 +180,8 @@ GemmBlocking ChooseBlocking(GemmProblem& problem, const GemmHardware& hardware) 
   if (cost >= kTaskCost) {
     const double blocks =
         problem.batch.size() * blocking.row_blocks * blocking.column_blocks * blocking.splits;
-    blocking.grain = std::max<int64_t>(1, static_cast<int64_t>(blocks * std::min(kTaskCost / cost, 0.5)));
+    blocking.grain =
+        std::max<int64_t>(1, static_cast<int64_t>(blocks * std::min(kTaskCost / cost, 0.5)));
   }
   return blocking;
 }

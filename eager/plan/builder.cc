@@ -31,6 +31,11 @@ class PlanBuilder::Value final : public Tensor {
     view_ = MakeView(nullptr, dtype, dims_, strides_.data());
   }
 
+  bool IsSameWindow(const Value& other) const {
+    return buffer == other.buffer && offset == other.offset && dims_ == other.dims_ &&
+           strides_ == other.strides_;
+  }
+
   const uint64_t plan;
   const int buffer;
   const int64_t offset;  // in elements
@@ -95,7 +100,26 @@ absl::Status PlanBuilder::Execute(const Op& op, TensorRef* out) {
     TL_ASSIGN_OR_RETURN(*out, NewView(op.input(0), op.input(0).dims(), same));
     return absl::OkStatus();
   }
+  if (op.def == kOp<"Copy"> && !op.input(0).is_dense() && !op.input(0).view().contiguous) {
+    return CopyOrReuse(op, out);
+  }
   return Lower(op, out);
+}
+
+absl::Status PlanBuilder::CopyOrReuse(const Op& op, TensorRef* out) {
+  // An older copy would hold its memory for too long.
+  constexpr size_t kMostStepsBetween = 2;
+  const auto& wanted = static_cast<const Value&>(op.input(0));
+  if (!copy_ || steps_.size() > steps_after_copy_ + kMostStepsBetween ||
+      !wanted.IsSameWindow(static_cast<const Value&>(*copied_))) {
+    TensorRef copy;
+    TL_RETURN_IF_ERROR(Lower(op, &copy));
+    copy_ = std::move(copy);
+    copied_ = Share(op.inputs[0]);
+    steps_after_copy_ = steps_.size();
+  }
+  *out = copy_;
+  return absl::OkStatus();
 }
 
 absl::StatusOr<TensorRef> PlanBuilder::NewView(Tensor& base, DimSpan dims,
@@ -142,7 +166,7 @@ absl::Status PlanBuilder::AddStep(std::unique_ptr<Step> step, TensorSpan inputs,
 
 absl::StatusOr<TensorRef> PlanBuilder::CopyOf(Tensor& value) {
   TensorRef copy;
-  TL_RETURN_IF_ERROR(Execute({kOp<"Copy">, {&value}, {}}, &copy));
+  TL_RETURN_IF_ERROR(Lower({kOp<"Copy">, {&value}, {}}, &copy));
   return copy;
 }
 

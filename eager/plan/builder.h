@@ -74,6 +74,8 @@ class PlanBuilder final : public KernelContext {
   absl::Status Launch(const Op& op, const Kernel& kernel, const Types& types, Tensor* spare,
                       TensorRef* out) override;
 
+  // Different reshapes of one transposition are each given a copy of it, which can be the same one.
+  absl::Status CopyOrReuse(const Op& op, TensorRef* out);
   TensorRef NewValue(const TensorType& type);
   Operand OperandOf(Tensor& handle);
   absl::StatusOr<TensorRef> CopyOf(Tensor& value);
@@ -87,6 +89,9 @@ class PlanBuilder final : public KernelContext {
   std::vector<int> inputs_;
   std::deque<PendingStep> steps_;
   HashMap<uint64_t, int> constants_;
+  // The last copy of a view, and the number of steps just after it.
+  TensorRef copied_, copy_;
+  size_t steps_after_copy_ = 0;
   Plan plan_;
 };
 

@@ -110,10 +110,10 @@ TEST_P(GemmTest, SmallShapesInEveryLayoutAreExact) {
 }
 
 TEST_P(GemmTest, ShapesOfSeveralBlocksAreExact) {
-  constexpr int64_t kShapes[][4] = {{1, 53, 1100, 70}, {1, 1, 70001, 1},  {1, 3, 300, 1100},
-                                    {1, 1000, 300, 2}, {1, 256, 270, 33}, {2, 9, 5000, 17},
-                                    {700, 5, 6, 7},    {2, 301, 1100, 3}, {1, 203, 64, 8},
-                                    {1, 500, 96, 11},  {1, 99, 512, 16},  {1, 990, 3, 130}};
+  constexpr int64_t kShapes[][4] = {
+      {1, 53, 1100, 70}, {1, 1, 70001, 1}, {1, 3, 300, 1100}, {1, 1000, 300, 2}, {1, 256, 270, 33},
+      {2, 9, 5000, 17},  {700, 5, 6, 7},   {2, 301, 1100, 3}, {1, 203, 64, 8},   {1, 500, 96, 11},
+      {1, 99, 512, 16},  {1, 990, 3, 130}, {1, 30, 251, 32},  {1, 251, 32, 30}};
   for (const auto& [count, m, k, n] : kShapes) {
     for (int layouts = 0; layouts < 4; ++layouts) {
       ExpectExact<float>(count, m, k, n, layouts % 2, layouts / 2);
@@ -143,12 +143,14 @@ TEST_P(GemmTest, DeepProductWithALargeOutputIsExact) {
 }
 
 TEST_P(GemmTest, BitsDoNotDependOnTheNumberOfThreads) {
-  constexpr int64_t kShapes[][3] = {{200, 300, 100}, {20, 9000, 20}, {1, 300000, 1}, {999, 500, 1}};
+  constexpr int64_t kShapes[][3] = {{200, 300, 100}, {20, 9000, 20}, {1, 300000, 1},
+                                    {999, 500, 1},   {256, 32, 32},  {32, 256, 32}};
   std::normal_distribution<float> normal;
   for (const auto& [m, k, n] : kShapes) {
     Product<float> product(1, m, k, n, 0, 0);
     product.Fill([&] { return normal(random_); });
-    EXPECT_TRUE(product.Run(Threads(1)) == product.Run(Threads().SharingBriefJobs(true))) << m << " x " << k;
+    EXPECT_TRUE(product.Run(Threads(1)) == product.Run(Threads().SharingBriefJobs(true)))
+        << m << " x " << k;
   }
 }
 
