@@ -11,13 +11,20 @@ namespace {
 
 FunctionWriter& WriterOf(void* writer) { return *static_cast<FunctionWriter*>(writer); }
 
-// The op's name, around its place in the user's program.
+// Whether the name is only the op's type and a count.
+bool SaysNothing(std::string_view name, std::string_view type) {
+  return name.starts_with(type) && name.find_first_not_of("_0123456789", type.size()) == name.npos;
+}
+
+// The op's name, around its place in the user's program. MLIR looks each name up among all the
+// others, which slows a long trace down.
 MlirLocation LocationOf(MlirContext context, const tl_op* op) {
   int32_t line = 0;
   const std::string_view file = tl_op_location(op, &line);
   const MlirLocation place = file.empty() ? mlirLocationUnknownGet(context)
                                           : mlirLocationFileLineColGet(context, Ref(file), line, 0);
-  return mlirLocationNameGet(context, Ref(tl_op_name(op)), place);
+  const std::string_view name = tl_op_name(op);
+  return SaysNothing(name, tl_op_type(op)) ? place : mlirLocationNameGet(context, Ref(name), place);
 }
 
 }  // namespace
@@ -129,7 +136,8 @@ absl::StatusOr<OwnedOp> Trace::Rebuild(MlirOperation op, tl_context* context) co
   tl_op* created = nullptr;
   TL_RETURN_IF_ERROR(Check(tl_op_new(context, std::string(TypeName(op)).c_str(), &created)));
   OwnedOp rebuilt(created);
-  const MlirLocation place = mlirLocationNameGetChildLoc(mlirOperationGetLocation(op));
+  MlirLocation place = mlirOperationGetLocation(op);
+  if (mlirLocationIsAName(place)) place = mlirLocationNameGetChildLoc(place);
   if (mlirLocationIsAFileLineColRange(place)) {
     const std::string file(View(mlirIdentifierStr(mlirLocationFileLineColRangeGetFilename(place))));
     TL_RETURN_IF_ERROR(Check(tl_op_set_location(created, file.c_str(),
