@@ -22,8 +22,24 @@ Value LoadMasked(Builder& b, MlirType type, Value address, Value mask) {
 
 Value LoadFirst(Builder& b, MlirType scalar, Value address, int64_t lanes, int64_t count) {
   const MlirType type = Builder::Vector(lanes, scalar);
-  return count == lanes ? b.Load(type, address)
-                        : LoadMasked(b, type, address, b.FirstLanes(lanes, count));
+  if (count == lanes) return b.Load(type, address);
+  if (!std::has_single_bit<uint64_t>(count)) {
+    return LoadMasked(b, type, address, b.FirstLanes(lanes, count));
+  }
+  const MlirType piece = Builder::Vector(count, scalar);
+  std::vector<int64_t> picks(lanes, count);
+  std::iota(picks.begin(), picks.begin() + count, 0);
+  return b.Shuffle(b.Load(piece, address), b.Constant(piece, 0), picks);
+}
+
+// Without AVX-512, a masked store takes some processors as long as ten plain ones.
+void StoreInPieces(Builder& b, Value vector, Element type, Value address, int64_t count) {
+  for (int64_t done = 0; done < count;) {
+    std::vector<int64_t> picks(std::bit_floor<uint64_t>(count - done));
+    std::iota(picks.begin(), picks.end(), done);
+    b.Store(b.Shuffle(vector, vector, picks), Index(b, done).In(address, type.bytes));
+    done += std::ssize(picks);
+  }
 }
 
 // Loads everything from the first element to the last, and picks from it.
@@ -118,9 +134,8 @@ void StoreLanes(const Pack& interleaved, Value address, int count) {
   const int64_t stored = count * std::ssize(parts);
   if (stored == lanes) {
     b.Store(vector, address);
-  } else if (stored == 1) {
-    b.Store(b.Pure("llvm.extractelement", Builder::ElementOf(vector), {vector, b.Int64(0)}),
-            address);
+  } else if (std::has_single_bit<uint64_t>(stored) || !interleaved.context->has_avx512) {
+    StoreInPieces(b, vector, interleaved.type, address, stored);
   } else {
     b.Effect("llvm.intr.masked.store", {}, {vector, address, b.FirstLanes(lanes, stored)},
              kMaskedAlignment);
