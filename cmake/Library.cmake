@@ -36,6 +36,10 @@ foreach(part ${TAPELINE_PARTS})
   target_compile_options(${part} PRIVATE -fno-semantic-interposition -fvisibility-inlines-hidden)
 endforeach()
 target_link_libraries(tapeline_eager PRIVATE Eigen3::Eigen)
+# A short loop that straddles two cache lines can take half as long again. The matrix tile's loop
+# just fits two, and loses 6% on three.
+target_compile_options(tapeline_eager PRIVATE $<$<CONFIG:Release>:-falign-loops=32>)
+set_property(SOURCE eager/gemm/microkernels.cc APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-falign-loops=64>)
 target_include_directories(tapeline_c_api SYSTEM PRIVATE ${FFI_INCLUDE_DIR})
 target_link_libraries(tapeline_c_api PUBLIC ${FFI_LIBRARY})
 target_link_libraries(tapeline_files PRIVATE nlohmann_json::nlohmann_json)

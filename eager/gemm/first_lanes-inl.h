@@ -27,6 +27,24 @@ using VectorOf = hn::Vec<hn::ScalableTag<T>>;
 template <typename T>
 inline constexpr int kLanesOf = hn::MaxLanes(hn::ScalableTag<T>());
 
+// Stores fewer lanes than a vector has. On some AVX2 processors a masked store takes as long as
+// ten plain ones.
+template <typename D, typename T>
+HWY_INLINE void StoreInPieces(D /*tag*/, [[maybe_unused]] hn::Vec<D> v, [[maybe_unused]] T* to,
+                              [[maybe_unused]] int64_t count) {
+#if HWY_TARGET == HWY_AVX2
+  if constexpr (constexpr int kHalf = hn::MaxLanes(D()) / 2; kHalf > 0) {
+    const hn::Half<D> half;
+    auto rest = hn::LowerHalf(half, v);
+    if ((count & kHalf) != 0) {
+      hn::StoreU(rest, half, to);
+      rest = hn::UpperHalf(half, v);
+    }
+    StoreInPieces(half, rest, to + (count & kHalf), count);
+  }
+#endif
+}
+
 // The first `count` lanes, or all of them if there are fewer. Memory beyond is never touched, and
 // loads as zero.
 template <typename T>
@@ -47,9 +65,9 @@ class FirstLanes {
   }
 
   HWY_INLINE void Store(VectorOf<T> v, T* to) const {
-    // A masked store is slow on some AVX2 processors, so it is worth a branch there.
     if (HWY_TARGET != HWY_AVX3 && count_ == kLanesOf<T>) return hn::StoreU(v, Tag(), to);
-    if constexpr (kHasMaskedAccess) return hn::BlendedStore(v, mask_, Tag(), to);
+    if constexpr (HWY_TARGET == HWY_AVX3) return hn::BlendedStore(v, mask_, Tag(), to);
+    if constexpr (HWY_TARGET == HWY_AVX2) return StoreInPieces(Tag(), v, to, count_);
     T lanes[kLanesOf<T>];
     hn::StoreU(v, Tag(), lanes);
     std::copy_n(lanes, count_, to);

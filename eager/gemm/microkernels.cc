@@ -41,27 +41,9 @@ HWY_INLINE VectorOf<T> AddGroups(const VectorOf<T> (&vectors)[kVectors]) {
   return sums[0];
 }
 
-// Stores fewer lanes than a vector has. On some AVX2 processors a masked store takes as long as a
-// shallow tile's arithmetic.
-template <typename D, typename T>
-HWY_INLINE void StoreInPieces(D /*tag*/, [[maybe_unused]] hn::Vec<D> v, [[maybe_unused]] T* to,
-                              [[maybe_unused]] int64_t count) {
-#if HWY_TARGET == HWY_AVX2
-  if constexpr (constexpr int kHalf = hn::MaxLanes(D()) / 2; kHalf > 0) {
-    const hn::Half<D> half;
-    auto rest = hn::LowerHalf(half, v);
-    if ((count & kHalf) != 0) {
-      hn::StoreU(rest, half, to);
-      rest = hn::UpperHalf(half, v);
-    }
-    StoreInPieces(half, rest, to + (count & kHalf), count);
-  }
-#endif
-}
-
 // What a tile's loop knows of A's way down the depth. On AVX2 a step has only twelve multiply-adds,
 // and each further instruction slows a core that another thread shares. So there each layout has a
-// loop of its own, which is unrolled and takes only whole tiles.
+// loop of its own, which takes only whole tiles.
 enum class Walk { kAny, kContiguous, kStrided, kTable };
 
 // Computes the rows from `first` on, kRows at a time, while at least `least` are left, and returns
@@ -76,8 +58,7 @@ HWY_INLINE int64_t MultiplyTiles(const Block<T>& block, int64_t first, int64_t l
   // Only a large tile has instructions to spare.
   constexpr bool kPrefetches = !kNarrow && kRows * kVectors >= 16;
   constexpr int kAhead = 8;
-  const int64_t tail_lanes = block.columns * kStep - (kVectors - 1) * kLanes;
-  const FirstLanes<T> tail(tail_lanes);
+  const FirstLanes<T> tail(block.columns * kStep - (kVectors - 1) * kLanes);
   const auto load = [&](const T* row, int v) HWY_ATTR {
     return kRagged && v == kVectors - 1 ? tail.Load(row + v * kLanes)
                                         : hn::LoadU(d, row + v * kLanes);
@@ -92,8 +73,6 @@ HWY_INLINE int64_t MultiplyTiles(const Block<T>& block, int64_t first, int64_t l
       const auto sum = add ? hn::MulAdd(sums[v], hn::Set(d, sign), load(c, v)) : sums[v];
       if (!kRagged || v < kVectors - 1) {
         hn::StoreU(sum, d, c + v * kLanes);
-      } else if constexpr (HWY_TARGET == HWY_AVX2) {
-        StoreInPieces(d, sum, c + v * kLanes, tail_lanes);
       } else {
         tail.Store(sum, c + v * kLanes);
       }
@@ -156,7 +135,6 @@ HWY_INLINE int64_t MultiplyTiles(const Block<T>& block, int64_t first, int64_t l
       const int64_t a_stride = kWalk == Walk::kStrided ? block.a_depth.stride : 1;
       const int64_t b_stride = kDenseB ? kVectors * kLanes : block.b_stride;
       int64_t k = 0;
-#pragma GCC unroll 8
       do {
         step(kWalk == Walk::kTable ? index[k] : k * a_stride, b_stride);
       } while (++k != block.depth);
