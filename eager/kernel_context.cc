@@ -1,6 +1,7 @@
 #include "eager/kernel_context.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <limits>
 #include <numeric>
 
@@ -10,9 +11,21 @@
 namespace tapeline {
 namespace {
 
-bool NeedsCopy(const Kernel& kernel, const Op& op, size_t index) {
-  return (kernel.contiguous_inputs >> std::min<size_t>(index, 31) & 1) != 0 &&
-         !op.input(index).view().contiguous;
+// Whether an elementwise op reads a transposed input so often that a copy of it is cheaper.
+bool IsGatheredRepeatedly(const View& input, int64_t outputs) {
+  return input.rank > 1 && std::abs(input.stride(-1)) > 1 && input.size <= outputs / 8;
+}
+
+// A bit for each input that is to be made contiguous. Bit 31 stands for the rest.
+uint32_t InputsToCopy(const Kernel& kernel, const Op& op, const Types& types) {
+  constexpr int64_t kFewestOutputs = 1 << 16;
+  uint32_t inputs = kernel.contiguous_inputs;
+  if (!op.def->Has(kElementwise) || types.size() != 1) return inputs;
+  const int64_t outputs = NumElements(types[0].shape.dims);
+  for (size_t i = 0; outputs >= kFewestOutputs && i < std::min<size_t>(op.inputs.size(), 31); ++i) {
+    if (IsGatheredRepeatedly(op.input(i).view(), outputs)) inputs |= 1U << i;
+  }
+  return inputs;
 }
 
 // Copy is there to give row-major order, and other ops may name a position in their errors.
@@ -75,12 +88,13 @@ absl::Status KernelContext::Lower(const Op& op, TensorRef* out) {
   if (kernel->widens_halves && std::ranges::any_of(op.inputs, IsHalf, &Tensor::dtype)) {
     return LowerWidened(op, types, out);
   }
-  if (kernel->contiguous_inputs == 0) return Launch(op, *kernel, types, nullptr, out);
+  const uint32_t to_copy = InputsToCopy(*kernel, op, types);
+  if (to_copy == 0) return Launch(op, *kernel, types, nullptr, out);
 
   TensorRefs copies;
   TensorPointers inputs(op.inputs.begin(), op.inputs.end());
   for (size_t i = 0; i < inputs.size(); ++i) {
-    if (!NeedsCopy(*kernel, op, i)) continue;
+    if ((to_copy >> std::min<size_t>(i, 31) & 1) == 0 || inputs[i]->view().contiguous) continue;
     TL_ASSIGN_OR_RETURN(copies.emplace_back(), Contiguous(*this, *inputs[i]));
     inputs[i] = copies.back().get();
   }

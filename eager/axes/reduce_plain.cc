@@ -29,6 +29,17 @@ T ReduceRow(const T* x, int64_t length, int64_t stride) {
   return static_cast<T>(total);
 }
 
+// Each of `count` results takes in kTerms elements, one after another.
+template <Combiner kCombiner, int kTerms, typename T>
+void TakeIn(const T* x, int64_t step, int64_t stride, T* __restrict out, int64_t count) {
+  for (int64_t i = 0; i < count; ++i, x += step) {
+    T total = out[i];
+#pragma GCC unroll 3
+    for (int j = 0; j < kTerms; ++j) total = Combine<kCombiner>(total, x[j * stride]);
+    out[i] = total;
+  }
+}
+
 template <Combiner kCombiner, typename T>
 void ReducePlain(const ReduceBlock& block) {
   const auto [in, results, count, step, length, stride] = block;
@@ -48,10 +59,9 @@ void ReducePlain(const ReduceBlock& block) {
       }
     }
   }
-  for (; j < length; ++j) {
-    for (int64_t i = 0; i < count; ++i)
-      out[i] = Combine<kCombiner>(out[i], x[i * step + j * stride]);
-  }
+  for (; j + 3 <= length; j += 3) TakeIn<kCombiner, 3>(x + j * stride, step, stride, out, count);
+  if (length - j == 2) TakeIn<kCombiner, 2>(x + j * stride, step, stride, out, count);
+  if (length - j == 1) TakeIn<kCombiner, 1>(x + j * stride, step, stride, out, count);
 }
 
 template <Combiner kCombiner, typename T>

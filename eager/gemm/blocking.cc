@@ -159,10 +159,7 @@ GemmBlocking ChooseBlocking(GemmProblem& problem, const GemmHardware& hardware) 
 
   int64_t rows = kMaxGemmTaskRows;
   blocking.is_brief = cost < kLongCost;
-  if (blocking.is_brief) {
-    const bool is_whole = problem.batch.size() * blocking.column_blocks * blocking.splits == 1;
-    if (cost >= kTaskCost && is_whole) rows = std::min(rows, RoundUp(CeilDiv(layout.m, 2), 8));
-  } else {
+  if (!blocking.is_brief) {
     const double row_cost = estimate.cost / (layout.m * blocking.column_blocks * blocking.splits);
     // A large product affords longer tasks, as long as their rows of A stay in the cache.
     const double cached_rows =
@@ -170,6 +167,11 @@ GemmBlocking ChooseBlocking(GemmProblem& problem, const GemmHardware& hardware) 
     const double wanted =
         std::max(kTaskCost / row_cost, std::min(cost / kAmpleTasks / row_cost, cached_rows));
     rows = RoundUp(static_cast<int64_t>(std::clamp<double>(wanted, 1, rows)), kRowStep);
+  }
+  // If the rows make only two tasks, those are even.
+  if (cost >= kTaskCost && problem.batch.size() * blocking.column_blocks * blocking.splits == 1 &&
+      layout.m <= 2 * rows) {
+    rows = layout.m % 16 == 0 ? layout.m / 2 : RoundUp(CeilDiv(layout.m, 2), 6);
   }
   if (blocking.pack_a) rows = 2 * kRowStep;
   blocking.rows = std::min(rows, layout.m);
