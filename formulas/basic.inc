@@ -114,6 +114,11 @@ inline V PowerOfTwo(V n) {
   return BitShiftLeft(n + (Format::kRounder + Format::kBias), Format::kFractionBits);
 }
 
+template <Lanes V>
+inline bool ScalesInHardware(V /*like*/) {
+  return false;
+}
+
 // x * 2^n rounded once, for x of moderate size and an integer n up to 1.5 times the largest
 // exponent in size. Two factors let the result overflow or be subnormal.
 template <Lanes V>

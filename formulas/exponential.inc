@@ -9,20 +9,21 @@ inline constexpr auto kExpOverflow = ByPrecision<V>(90, 711);
 // x = n log(2) + r, with an integer n and |r| <= log(2) / 2.
 template <Lanes V>
 struct ExpReduction {
-  explicit ExpReduction(V x)
-      : n(Fma(x, std::numbers::log2e, FormatOf<V>::kRounder) - FormatOf<V>::kRounder),
+  explicit ExpReduction(V x, ScalarOf<V> rounder = FormatOf<V>::kRounder)
+      : rounded(Fma(x, std::numbers::log2e, rounder)),
+        n(rounded - rounder),
         r(Fma(n, -CoefficientsOf<V>::kLn2[1], Fma(n, -CoefficientsOf<V>::kLn2[0], x))) {}
 
   V ExpOfRest() const { return Fma(Fma(Polynomial(r, CoefficientsOf<V>::kExp), r, 1), r, 1); }
   V Expm1OfRest() const { return Fma(Polynomial(r, CoefficientsOf<V>::kExp), r * r, r); }
 
+  V rounded;  // n plus the rounder
   V n;
   V r;
 };
 
-// e^x where x is known not to be far above 0, as in softmax.
 template <Lanes V>
-inline V ExpOfNonPositive(V x) {
+inline V ExpBelowOverflow(V x) {
   const ExpReduction<V> e(AtLeast(x, kExpUnderflow<V>));
   // Scaling a zero spares masked inputs an underflow, which some processors handle in microcode.
   return Scale(Replace(e.ExpOfRest(), x < kExpUnderflow<V>, 0), e.n);
@@ -30,7 +31,26 @@ inline V ExpOfNonPositive(V x) {
 
 template <Lanes V>
 inline V Exp(V x) {
-  return ExpOfNonPositive(AtMost(x, kExpOverflow<V>));
+  return ExpBelowOverflow(AtMost(x, kExpOverflow<V>));
+}
+
+// The bits of Exp in fewer steps, where x is at most 40, as in softmax. The power of two is raised
+// until it is always a normal number, and the polynomial is lowered by as much.
+template <Lanes V>
+inline V ExpOfNonPositive(V x) {
+  if (ScalesInHardware(x)) return ExpBelowOverflow(x);
+  using Format = FormatOf<V>;
+  constexpr ScalarOf<V> kLowering = 0x1p-65;
+  constexpr auto kLowered = [] {
+    auto c = CoefficientsOf<V>::kExp;
+    for (auto& each : c) each *= kLowering;
+    return c;
+  }();
+  // The sum that is rounded to n then ends in the power's exponent field.
+  constexpr ScalarOf<V> kRounder = Format::kRounder + (Format::kBias + 65);
+  const ExpReduction<V> e(AtLeast(x, kExpUnderflow<V>), kRounder);
+  const V lowered = Fma(Fma(Polynomial(e.r, kLowered), e.r, kLowering), e.r, kLowering);
+  return Replace(lowered, x < kExpUnderflow<V>, 0) * BitShiftLeft(e.rounded, Format::kFractionBits);
 }
 
 // e^x - 1 where e^x is far from both overflow and underflow.

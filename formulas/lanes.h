@@ -22,7 +22,8 @@
 //       `result`, but slow(x, y) in the lanes of `rare`. Cheap when there are none. A lane type may
 //       overload this for a BranchFree function, and call that in a vectorised loop.
 //
-// Where the processor has an instruction for it, a lane type may also overload Scale (basic.inc).
+// Where the processor has an instruction for it, a lane type may also overload Scale and
+// ScalesInHardware (basic.inc).
 //
 // Vector code must be compiled once for each instruction set, so the formulas have no include
 // guard and no namespace. Include this header at the top of a file, and then:

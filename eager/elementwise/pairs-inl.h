@@ -70,6 +70,12 @@ TL_ON_BOTH(Select)
 #undef TL_ON_BOTH
 
 template <Lanes Half>
+bool ScalesInHardware(Pair<Half> like) {
+  using formulas::ScalesInHardware;
+  return ScalesInHardware(like.low);
+}
+
+template <Lanes Half>
 Pair<Half> Scale(Pair<Half> x, Pair<Half> n) {
   using formulas::Scale;
   return {Scale(x.low, n.low), Scale(x.high, n.high)};

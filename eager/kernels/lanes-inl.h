@@ -104,6 +104,7 @@ template <typename T> Simd<T> Max(Simd<T> a, Simd<T> b) { return Select(b < a, a
 #endif
 
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+template <typename T> bool ScalesInHardware(Simd<T> /*like*/) { return true; }
 inline Simd<float> Scale(Simd<float> x, Simd<float> n) { return {{_mm512_scalef_ps(x.raw.raw, n.raw.raw)}}; }
 inline Simd<double> Scale(Simd<double> x, Simd<double> n) { return {{_mm512_scalef_pd(x.raw.raw, n.raw.raw)}}; }
 #endif

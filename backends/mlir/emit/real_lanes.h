@@ -111,11 +111,14 @@ namespace formulas {
 }  // namespace formulas
 
 template <typename T>
+bool ScalesInHardware(Real<T> like) {
+  const LaneContext& context = *like.pack->context;
+  return context.has_avx512 && context.width * sizeof(T) == 64;
+}
+
+template <typename T>
 Real<T> Scale(Real<T> x, Real<T> n) {
-  const LaneContext& context = *x.pack->context;
-  if (context.has_avx512 && context.width * sizeof(T) == 64) {
-    return {ScaleInHardware(x.real(), n.real())};
-  }
+  if (ScalesInHardware(x)) return {ScaleInHardware(x.real(), n.real())};
   return formulas::Scale(x, n);
 }
 

@@ -73,7 +73,7 @@ constexpr LaneOp kRealOps[] = {
     Op("Sqrt", 12, [](auto x) { return Sqrt(x); }),
     Op("Rsqrt", 20, [](auto x) { return f::Rsqrt(x); }),
     Op("Exp", 22, [](auto x) { return f::Exp(x); }),
-    Op("ExpOfNonPositive", 21, [](auto x) { return f::ExpOfNonPositive(x); }),
+    Op("ExpOfNonPositive", 18, [](auto x) { return f::ExpOfNonPositive(x); }),
     Op("Expm1", 26, [](auto x) { return f::Expm1(x); }),
     Op("Sigmoid", 34, [](auto x) { return f::Sigmoid(x); }),
     Op("Log", 36, [](auto x) { return f::Log(x); }),

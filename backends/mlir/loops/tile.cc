@@ -78,6 +78,7 @@ void TileEmitter::Reload(int id) {
 
 void TileEmitter::PrefetchNextRows(int id) const {
   for (int part = 0; part < parts(); ++part) {
+    if (!StartsLine(part, kernel_.code[id].type)) continue;
     Prefetch(b_, Address(kernel_.code[id], part, tile_.rows), /*for_writing=*/false);
   }
 }
@@ -85,6 +86,7 @@ void TileEmitter::PrefetchNextRows(int id) const {
 void TileEmitter::PrefetchOutput(int output) const {
   if (nest_.Streams(output)) return;
   for (int part = 0; part < parts(); ++part) {
+    if (!StartsLine(part, kernel_.Source(kernel_.outputs[output]).type)) continue;
     Prefetch(b_, OutputAddress(output, 0, part), /*for_writing=*/true);
   }
 }
@@ -126,6 +128,10 @@ Value TileEmitter::ColumnAddress(int id, const Index& block, int part) const {
   const Index start = block * tiling_.row_length + tile_.segment * tiling_.segment;
   const int bytes = kernel_.code[id].type.bytes;
   return Column(part).In(start.In(buffer, bytes), bytes);
+}
+
+bool TileEmitter::StartsLine(int part, Element type) const {
+  return part % vectors() * tiling_.width * type.bytes % 64 == 0;
 }
 
 Index TileEmitter::SegmentNumber(int row) const {

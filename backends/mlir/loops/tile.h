@@ -49,6 +49,8 @@ class TileEmitter {
 
  private:
   int parts() const { return static_cast<int>(context_.active.size()); }
+  // Whether a part is a whole number of cache lines into its row of the tile.
+  bool StartsLine(int part, Element type) const;
   Index SegmentNumber(int row) const;
   Index Column(int part) const;
   // Where a load's row starts, and how far it is from there to the next.
