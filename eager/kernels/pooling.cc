@@ -18,15 +18,31 @@ HWY_BEFORE_NAMESPACE();
 namespace tapeline::HWY_NAMESPACE {
 namespace {
 
+// Hides how a position advances. A gradient has so many taps that the compiler would otherwise keep
+// a pointer for each, in memory.
+int64_t Opaque(int64_t position) {
+  asm("" : "+r"(position));
+  return position;
+}
+
 // A vector of channels. Loads without a mask are faster, and the compiler merges repeated ones.
 template <typename T>
 struct Channels {
-  HWY_INLINE explicit Channels(int64_t left) : is_whole(left >= kLanesOf<T>), first(left) {}
+  // Calls visit(first channel, Channels) for each vector, in two places, so that the compiler
+  // knows which are whole.
+  template <typename Visitor>
+  static void ForEach(int64_t count, const Visitor& visit) {
+    int64_t c = 0;
+    for (; c + kLanesOf<T> <= count; c += kLanesOf<T>) {
+      visit(c, Channels{true, FirstLanes<T>(kLanesOf<T>)});
+    }
+    if (c < count) visit(c, Channels{false, FirstLanes<T>(count - c)});
+  }
 
-  HWY_INLINE VectorOf<T> Load(const T* from) const {
+  VectorOf<T> Load(const T* from) const {
     return is_whole ? hn::LoadU(hn::ScalableTag<T>(), from) : first.Load(from);
   }
-  HWY_INLINE void Store(VectorOf<T> v, T* to) const {
+  void Store(VectorOf<T> v, T* to) const {
     is_whole ? hn::StoreU(v, hn::ScalableTag<T>(), to) : first.Store(v, to);
   }
 
@@ -42,7 +58,7 @@ struct Patch {
 
   // Calls visit(offset) for each tap.
   template <typename Visitor>
-  HWY_INLINE void ForEachTap(const Visitor& visit) const {
+  void ForEachTap(const Visitor& visit) const {
     if constexpr (kRows > 0) {
       TL_UNROLLED for (int tap = 0; tap < kRows * kColumns; ++tap) {
         visit(corner + tap / kColumns * row_stride + tap % kColumns * pixel_stride);
@@ -54,7 +70,7 @@ struct Patch {
     }
   }
 
-  HWY_INLINE Vector Max(const T* x) const {
+  Vector Max(const T* x) const {
     Vector max = hn::Set(d, -std::numeric_limits<T>::infinity());
     auto unordered = hn::FirstN(d, 0);
     ForEachTap([&](int64_t tap) HWY_ATTR {
@@ -66,21 +82,31 @@ struct Patch {
   }
 
   // Nothing is below a NaN, so a whole window shares the gradient of one.
-  HWY_INLINE Vector IfMax(const T* x, Vector max, Vector then) const {
+  Vector IfMax(const T* x, Vector max, Vector then) const {
     return hn::IfThenZeroElse(lanes.Load(x) < max, then);
   }
 
   template <typename Term>
-  HWY_INLINE Vector Sum(const Term& term) const {
+  Vector Sum(const Term& term) const {
     Vector sum = hn::Zero(d);
     ForEachTap([&](int64_t tap) HWY_ATTR { sum += term(tap); });
     return sum;
   }
 
-  HWY_INLINE Vector CountMaxima(const T* x, Vector max) const {
-    return Sum([&](int64_t tap) HWY_ATTR { return IfMax(x + tap, max, hn::Set(d, 1)); });
+  Vector CountMaxima(const T* x, Vector max) const {
+    if constexpr (kRows == 0 || HWY_TARGET == HWY_AVX3) {
+      return Sum([&](int64_t tap) HWY_ATTR { return IfMax(x + tap, max, hn::Set(d, 1)); });
+    }
+    // A mask is the integer -1, and from here on neighbouring floats differ by one.
+    const Vector integral = hn::Set(d, 1 / std::numeric_limits<T>::epsilon());
+    const hn::RebindToUnsigned<hn::ScalableTag<T>> bits;
+    auto count = hn::BitCast(bits, integral + hn::Set(d, kRows * kColumns));
+    ForEachTap([&](int64_t tap) HWY_ATTR {
+      count += hn::BitCast(bits, hn::VecFromMask(d, lanes.Load(x + tap) < max));
+    });
+    return hn::BitCast(d, count) - integral;
   }
-  HWY_INLINE Vector Count() const { return hn::Set(d, static_cast<T>(rows * columns)); }
+  Vector Count() const { return hn::Set(d, static_cast<T>(rows * columns)); }
 
   static constexpr hn::ScalableTag<T> d{};
   Channels<T> lanes;
@@ -172,13 +198,12 @@ class Pooling : PoolingRows {
     const int64_t area = std::min<int64_t>(width.stride * window.height.stride, 4);
     for (int64_t j = outputs.begin; j < outputs.end; ++j) {
       const Interval columns = InputsOf(width, j);
-      for (int64_t c = 0; c < self.channels; c += kLanesOf<T>) {
-        const Patch<T, kSide> patch = {Channels<T>(self.channels - c),
-                                       row.start + columns.begin * self.channels + c,
-                                       self.row_stride,
-                                       self.channels,
-                                       row.height,
-                                       columns.size()};
+      Channels<T>::ForEach(self.channels, [&](int64_t c, const Channels<T>& lanes) HWY_ATTR {
+        if constexpr (Spreads(kKind)) c = Opaque(c);
+        const Patch<T, kSide> patch = {
+            lanes,           row.start + columns.begin * self.channels + c,
+            self.row_stride, self.channels,
+            row.height,      columns.size()};
         const int64_t pooled = row.pooled + j * self.channels + c;
         if constexpr (kSide > 0 && !kEvenly) {
           if (self.is_cold_)
@@ -190,12 +215,12 @@ class Pooling : PoolingRows {
         } else {
           patch.lanes.Store(self.Reduce(patch), self.result_ + pooled);
         }
-      }
+      });
     }
   }
 
   template <int kSide>
-  HWY_INLINE VectorOf<T> Reduce(const Patch<T, kSide>& patch) const {
+  VectorOf<T> Reduce(const Patch<T, kSide>& patch) const {
     if constexpr (kKind == Kind::kMean) {
       return patch.Sum([&](int64_t tap) HWY_ATTR { return patch.lanes.Load(x_ + tap); }) /
              patch.Count();
@@ -209,8 +234,7 @@ class Pooling : PoolingRows {
   }
 
   template <int kSide>
-  HWY_INLINE void Spread(const Patch<T, kSide>& patch, VectorOf<T> dy, T* shares,
-                         int64_t at) const {
+  void Spread(const Patch<T, kSide>& patch, VectorOf<T> dy, T* shares, int64_t at) const {
     const VectorOf<T> max = kEvenly ? dy : patch.Max(x_);
     const VectorOf<T> share = dy / (kEvenly ? patch.Count() : patch.CountMaxima(x_, max));
     if (gathers) {
@@ -253,15 +277,15 @@ class Pooling : PoolingRows {
   }
 
   template <int kRows, int kColumns>
-  HWY_INLINE void Gather(const Row& row, int64_t j, Interval columns) const {
-    for (int64_t c = 0; c < channels; c += kLanesOf<T>) {
-      Patch<T, kRows, kColumns> windows = {Channels<T>(channels - c),
-                                           columns.begin * channels + c,
-                                           window.width.output * channels,
-                                           channels,
-                                           row.height,
-                                           columns.size()};
-      const Channels<T>& lanes = windows.lanes;
+  void Gather(const Row& row, int64_t j, Interval columns) const {
+    Channels<T>::ForEach(channels, [&](int64_t c, const Channels<T>& lanes) HWY_ATTR {
+      c = Opaque(c);
+      const Patch<T, kRows, kColumns> windows = {lanes,
+                                                 columns.begin * channels + c,
+                                                 window.width.output * channels,
+                                                 channels,
+                                                 row.height,
+                                                 columns.size()};
       const int64_t pixel = row.start + j * channels + c;
       const auto part = [&](int64_t at) HWY_ATTR {
         const VectorOf<T> share = lanes.Load(row.shares + at);
@@ -270,7 +294,7 @@ class Pooling : PoolingRows {
       };
       if (is_cold_) Prefetch<1, Cache::kSecond>(result_ + pixel + row_stride);
       lanes.Store(windows.Sum(part), result_ + pixel);
-    }
+    });
   }
 
   const T* x_;
