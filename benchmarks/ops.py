@@ -213,7 +213,7 @@ def report(rounds: Rounds) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pattern", nargs="?", default="", help="such as 'sum.*float32, large'")
-    parser.add_argument("--rounds", type=int, default=9, help="the tries that a close race gets")
+    parser.add_argument("--rounds", type=int, default=25, help="the tries that a close race gets")
     parser.add_argument("--serve", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.serve:

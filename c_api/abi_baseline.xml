@@ -753,7 +753,7 @@
         <var-decl name='destructor' type-id='11db5c42' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='tl_plan_kernel' size-in-bits='448' is-struct='yes' visibility='default' id='e6a2a747'>
+    <class-decl name='tl_plan_kernel' size-in-bits='512' is-struct='yes' visibility='default' id='e6a2a747'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -774,6 +774,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='384'>
         <var-decl name='may_overwrite' type-id='1f526493' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='is_brief' type-id='c894953d' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='tl_profile_event' size-in-bits='448' is-struct='yes' visibility='default' id='c5e6574c'>

@@ -1,5 +1,5 @@
-// A plan: kernel calls over buffers that were assigned ahead of time. It is immutable, and each
-// call brings its own workspace, so many threads can run one at once.
+// A plan: kernel calls over buffers that were assigned ahead of time. They are immutable, and each
+// call brings its own workspace, so many threads can run one plan at once.
 #pragma once
 
 #include <atomic>
