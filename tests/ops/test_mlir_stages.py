@@ -128,6 +128,22 @@ def test_a_constant_of_one_element_can_be_padded():
     assert np.array_equal(y.numpy(), 2 + (np.arange(5000) == 3))
 
 
+@pytest.mark.parametrize("size", [1, 2, 4, 9, 17, 18, 20, 33, 34])
+def test_zero_over_zero_in_lanes_that_are_left_out_stays_out(size):
+    def total(ctx, x):
+        return ctx.Sum(ctx.Div(x, x))
+
+    def padded_again(ctx, x):
+        wide = ctx.Pad(x, before=[0], after=[3])
+        kept = ctx.Pad(ctx.Const(value=np.ones(size, "bool")), before=[0], after=[3])
+        return ctx.Select(kept, ctx.Div(wide, wide), ctx.Const(value=np.float32(0)))
+
+    x = [Tensor.copy_of(np.arange(1, size + 1, dtype="float32"))]
+    assert Context.eager().call(trace(total, (size,)), x)[0].numpy() == size
+    (ones,) = Context.eager().call(trace(padded_again, (size,)), x)
+    assert np.array_equal(ones.numpy(), np.arange(size + 3) < size)
+
+
 @pytest.mark.parametrize("reverse", [False, True])
 def test_a_small_recurrence_compiles_into_its_loop(reverse):
     rng = np.random.default_rng(0)

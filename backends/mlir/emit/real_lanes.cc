@@ -36,6 +36,15 @@ Pack CallForRareLanes(const Pack& rare, const Pack& result, const Pack& x, const
   return {&context, result.type, b.If(condition, mend, [&] { return result.parts; })};
 }
 
+// Where LLVM 22 knows a lane of both operands to be zero, it takes their quotient for zero too, and
+// drops a mask that would have removed the NaN. The fence hides that from it, and is no
+// instruction.
+Pack Divide(const Pack& a, const Pack& b) {
+  return Each("llvm.call_intrinsic", {Each("arith.divf", {a, b})}, a.type,
+              "intrin = \"llvm.arithmetic.fence\", op_bundle_sizes = array<i32>, "
+              "operandSegmentSizes = array<i32: 1, 0>");
+}
+
 Pack ScaleInHardware(const Pack& x, const Pack& n) {
   constexpr int kCurrentRounding = 4;
   Builder& b = x.builder();

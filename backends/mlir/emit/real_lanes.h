@@ -35,6 +35,7 @@ struct Mask {
 // holds four arrays of `count` elements: nonzero flags, x, y and the result.
 Pack CallForRareLanes(const Pack& rare, const Pack& result, const Pack& x, const Pack& y,
                       uintptr_t patch, uintptr_t slow);
+Pack Divide(const Pack& a, const Pack& b);
 // x * 2^n in one instruction, for whole AVX-512 registers.
 Pack ScaleInHardware(const Pack& x, const Pack& n);
 
@@ -62,7 +63,7 @@ struct Real {
   friend Real operator+(const Real& a, const Real& b) { return OnReals("arith.addf", a, b); }
   friend Real operator-(const Real& a, const Real& b) { return OnReals("arith.subf", a, b); }
   friend Real operator*(const Real& a, const Real& b) { return OnReals("arith.mulf", a, b); }
-  friend Real operator/(const Real& a, const Real& b) { return OnReals("arith.divf", a, b); }
+  friend Real operator/(const Real& a, const Real& b) { return {Divide(a.real(), b.real())}; }
   friend Real Sqrt(const Real& a) { return {Each("math.sqrt", {a.real()})}; }
   friend Real Round(const Real& a) { return {Each("math.roundeven", {a.real()})}; }
   friend Real Floor(const Real& a) { return {Each("math.floor", {a.real()})}; }
