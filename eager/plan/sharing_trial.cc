@@ -20,14 +20,14 @@ void Poke(T& place, T value) {
 SharingTrial::Turn SharingTrial::Next() {
   const uint32_t place = Peek(calls_) % kPeriod;
   Poke(calls_, place + 1);
-  // Calls run alone first, so that a small function starts no thread.
-  if (place < 2 * kCallsEachWay) return {place >= kCallsEachWay, true, place};
+  if (place < kTrialCalls) return {place % (kTrialCalls / kCallsAlone) != 0, true, place};
   return {Peek(best_[1]) < Peek(best_[0]), false, place};
 }
 
 void SharingTrial::Report(const Turn& turn, std::chrono::nanoseconds taken) {
   int64_t& best = best_[turn.shares];
-  if (turn.place % kCallsEachWay == 0 || taken.count() < Peek(best)) {
+  const bool is_first_this_way = turn.place < 2;
+  if (is_first_this_way || taken.count() < Peek(best)) {
     Poke<int64_t>(best, taken.count());
   }
   if (!turn.shares && taken < kShortestSharedPlan) Poke(is_needless_, true);

@@ -12,8 +12,9 @@ namespace tapeline {
 // Any number of threads may use one at once. A race between them can only spoil one trial.
 class SharingTrial {
  public:
-  // A trial takes the first calls of each period.
-  static constexpr uint32_t kPeriod = 512, kCallsEachWay = 4;
+  // A trial takes the first calls of each period. A sleeping worker can take milliseconds to join
+  // in, so most of them are shared, and no two in a row run alone.
+  static constexpr uint32_t kPeriod = 512, kTrialCalls = 32, kCallsAlone = 4;
 
   struct Turn {
     bool shares;

@@ -23,7 +23,8 @@ uint32_t SharedCalls(SharingTrial& trial, microseconds alone, microseconds share
 }
 
 TEST(SharingTrialTest, KeepsToTheFasterWayAsTheMachineChanges) {
-  constexpr uint32_t kFew = SharingTrial::kCallsEachWay, kMost = SharingTrial::kPeriod - kFew;
+  constexpr uint32_t kFew = SharingTrial::kTrialCalls - SharingTrial::kCallsAlone;
+  constexpr uint32_t kMost = SharingTrial::kPeriod - SharingTrial::kCallsAlone;
   SharingTrial trial;
   EXPECT_EQ(SharedCalls(trial, microseconds(150), microseconds(100)), kMost);
   EXPECT_EQ(SharedCalls(trial, microseconds(150), microseconds(200)), kFew);
@@ -31,7 +32,7 @@ TEST(SharingTrialTest, KeepsToTheFasterWayAsTheMachineChanges) {
   EXPECT_FALSE(trial.is_needless());
 }
 
-TEST(SharingTrialTest, EndsForATinyPlanBeforeAnyCallIsShared) {
+TEST(SharingTrialTest, EndsForATinyPlan) {
   SharingTrial trial;
   const SharingTrial::Turn turn = trial.Next();
   EXPECT_FALSE(turn.shares);
