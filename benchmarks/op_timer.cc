@@ -10,7 +10,7 @@
 
 namespace {
 
-constexpr double kMicrosecondsPerTry = 4000;
+constexpr double kMicrosecondsPerTry = 12'000;
 
 // The least time of batches that double until each takes 100 microseconds.
 double Microseconds(const auto& call) {

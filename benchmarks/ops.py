@@ -40,7 +40,7 @@ PYTHONS = {
 OURS = ("tapeline", "c")
 DTYPES = ["float32", "float64"]
 SIZES = {"small": 8, "large": 1024}
-SECONDS_PER_TRY = 0.004
+SECONDS_PER_TRY = 0.012  # A virtual processor can take 4 ms to wake. op_timer.cc has the same.
 GOAL = 0.9
 CLOSE = 1.25
 
@@ -213,7 +213,7 @@ def report(rounds: Rounds) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pattern", nargs="?", default="", help="such as 'sum.*float32, large'")
-    parser.add_argument("--rounds", type=int, default=25, help="the tries that a close race gets")
+    parser.add_argument("--rounds", type=int, default=15, help="the tries that a close race gets")
     parser.add_argument("--serve", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.serve:
