@@ -40,7 +40,7 @@ PYTHONS = {
 OURS = ("tapeline", "c")
 DTYPES = ["float32", "float64"]
 SIZES = {"small": 8, "large": 1024}
-SECONDS_PER_TRY = 0.012  # A virtual processor can take 4 ms to wake. op_timer.cc has the same.
+SECONDS_PER_TRY = 0.012  # as in op_timer.cc
 GOAL = 0.9
 CLOSE = 1.25
 
