@@ -83,6 +83,7 @@ Estimate CheapestMethod(const Layout& layout, const GemmHardware& hardware) {
 int64_t CountSplits(const Layout& layout, int64_t batches, double cost) {
   const int64_t outputs = batches * layout.m * layout.n;
   if (outputs > (64 << 10) || cost < kTaskCost) return 1;
+  // A small layer's weight gradient has too few rows to halve, and its depth is the layer's rows.
   if (layout.k < 1024)
     return batches == 1 && layout.m < 48 && layout.k >= 4 * layout.n + 64 ? 2 : 1;
   const int64_t worthwhile = static_cast<int64_t>(std::min(cost / (2 * kTaskCost), 64.0));
