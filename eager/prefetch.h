@@ -21,4 +21,11 @@ template <int kBytes, Cache kInto = Cache::kFirst>
   }
 }
 
+template <Cache kInto>
+[[gnu::always_inline]] inline void Prefetch(const void* from, int64_t bytes) {
+  const char* const first = static_cast<const char*>(from);
+  for (int64_t offset = 0; offset < bytes; offset += 64) Prefetch<1, kInto>(first + offset);
+  Prefetch<1, kInto>(first + bytes - 1);
+}
+
 }  // namespace tapeline

@@ -19,6 +19,8 @@ constexpr double kTaskCost = 8000, kLongCost = 24000;
 constexpr double kAmpleTasks = 128;
 // A multiple of every tile's height.
 constexpr int64_t kRowStep = 24;
+// Packing B pays only if more than two tiles will read the copy.
+constexpr int64_t kMostUnpackedRows = 12;
 
 // The size of the fewest equal parts of at most `limit`, which is a multiple of `step`.
 int64_t EvenPart(int64_t size, int64_t limit, int64_t step) {
@@ -83,9 +85,15 @@ Estimate CheapestMethod(const Layout& layout, const GemmHardware& hardware) {
 int64_t CountSplits(const Layout& layout, int64_t batches, double cost) {
   const int64_t outputs = batches * layout.m * layout.n;
   if (outputs > (64 << 10) || cost < kTaskCost) return 1;
-  // A small layer's weight gradient has too few rows to halve, and its depth is the layer's rows.
-  if (layout.k < 1024)
-    return batches == 1 && layout.m < 48 && layout.k >= 4 * layout.n + 64 ? 2 : 1;
+  if (layout.k < 1024) {
+    // A small layer's weight gradient has too few rows to halve, and its depth is the layer's rows.
+    const bool has_few_rows = layout.m < 48 && layout.k >= 4 * layout.n + 64;
+    // If B is the largest operand, each thread reads only the rows of it that it may have written.
+    const bool is_mostly_b = layout.b_is_row_major() && layout.n >= layout.m &&
+                             layout.k >= 4 * layout.m &&
+                             layout.k > (layout.m <= kMostUnpackedRows ? 64 : 512);
+    return batches == 1 && (has_few_rows || is_mostly_b) ? 2 : 1;
+  }
   const int64_t worthwhile = static_cast<int64_t>(std::min(cost / (2 * kTaskCost), 64.0));
   const int64_t splits = std::min({layout.k / 512, (256 << 10) / outputs, worthwhile});
   return std::bit_floor(static_cast<uint64_t>(std::max<int64_t>(splits, 1)));
@@ -95,8 +103,7 @@ void ChooseTileBlocks(const Layout& layout, const GemmHardware& hardware, GemmBl
   const int64_t size = hardware.element_size, width = hardware.panel_width;
   const int64_t b_pitch = std::abs(layout.depth.b) * size;
   const bool compact = b_pitch <= width * size || blocking.split_depth * b_pitch <= kSmallBytes;
-  // Packing pays only if several tiles will read the copy.
-  const bool read_once = layout.m <= 8;
+  const bool read_once = layout.m <= kMostUnpackedRows;
   blocking.pack_b = !layout.b_is_row_major() || !(compact || read_once) ||
                     blocking.method == GemmMethod::kNarrowTiles;
 
@@ -156,6 +163,13 @@ GemmBlocking ChooseBlocking(GemmProblem& problem, const GemmHardware& hardware) 
   } else {
     ChooseTileBlocks(layout, hardware, blocking);
   }
+  // Threads that divided a few rows would each pack the whole of B.
+  if (blocking.pack_b && blocking.method == GemmMethod::kTiles && cost >= kTaskCost &&
+      problem.batch.size() * blocking.splits == 1 && layout.m < 2 * kRowStep &&
+      layout.n >= 2 * layout.m) {
+    blocking.columns =
+        std::min(blocking.columns, RoundUp(CeilDiv(layout.n, 2), hardware.panel_width));
+  }
   blocking.column_blocks = CeilDiv(layout.n, blocking.columns);
 
   int64_t rows = kMaxGemmTaskRows;
@@ -169,20 +183,23 @@ GemmBlocking ChooseBlocking(GemmProblem& problem, const GemmHardware& hardware) 
         std::max(kTaskCost / row_cost, std::min(cost / kAmpleTasks / row_cost, cached_rows));
     rows = RoundUp(static_cast<int64_t>(std::clamp<double>(wanted, 1, rows)), kRowStep);
   }
+  const int64_t other_blocks = problem.batch.size() * blocking.column_blocks * blocking.splits;
   // If the rows make only two tasks, those are even.
-  if (cost >= kTaskCost && problem.batch.size() * blocking.column_blocks * blocking.splits == 1 &&
-      layout.m <= 2 * rows) {
+  if (cost >= kTaskCost && other_blocks == 1 && layout.m <= 2 * rows) {
     rows = layout.m % 16 == 0 ? layout.m / 2 : RoundUp(CeilDiv(layout.m, 2), 6);
   }
   if (blocking.pack_a) rows = 2 * kRowStep;
   blocking.rows = std::min(rows, layout.m);
-  blocking.row_blocks = CeilDiv(layout.m, blocking.rows);
+  if (other_blocks % 2 == 1 && layout.m > blocking.rows) {
+    blocking.row_cut = RoundUp(CeilDiv(layout.m, 2), 2);
+  }
+  blocking.row_blocks = CeilDiv(blocking.row_cut, blocking.rows) +
+                        CeilDiv(layout.m - blocking.row_cut, blocking.rows);
   blocking.is_one_call = layout.linear && !blocking.staged && !blocking.pack_a &&
                          blocking.rows == layout.m && blocking.depth == layout.k &&
                          blocking.columns == layout.n && layout.n <= hardware.panel_width;
   if (cost >= kTaskCost) {
-    const double blocks =
-        problem.batch.size() * blocking.row_blocks * blocking.column_blocks * blocking.splits;
+    const double blocks = other_blocks * blocking.row_blocks;
     blocking.grain =
         std::max<int64_t>(1, static_cast<int64_t>(blocks * std::min(kTaskCost / cost, 0.5)));
   }

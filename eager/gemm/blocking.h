@@ -23,6 +23,8 @@ struct GemmBlocking {
   // The extents of a block, and how many blocks cover the output.
   int64_t rows = 0, columns = 0, depth = 0;
   int64_t row_blocks = 1, column_blocks = 1;
+  // A block of rows starts here too, so that threads divide the rows where other ops do.
+  int64_t row_cut = 0;
 
   // A deep product with a small output is shared out by depth too, in `splits` parts.
   int64_t splits = 1, split_depth = 0;

@@ -1,8 +1,10 @@
 #include "eager/gemm/gemm.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
+#include "eager/gemm/rounding.h"
 #include "eager/prefetch.h"
 
 namespace tapeline {
@@ -64,9 +66,9 @@ class Gemm<T>::Execution {
     if (blocking_.is_one_call) return MultiplySmall();
     if (problem_.depth.size() > 0) MultiplyAll();
     if (!blocking_.staged) return;
-    const int64_t work_per_row = problem_.columns.size * (blocking_.splits + 1);
-    const int64_t grain = std::max<int64_t>(1, (16 << 10) / work_per_row);
-    const int64_t rows = problem_.rows.size(), parts = (rows + grain - 1) / grain;
+    const uint64_t work_per_row = problem_.columns.size * (blocking_.splits + 1);
+    const int64_t grain = std::bit_floor(std::max<uint64_t>(1, (24 << 10) / work_per_row));
+    const int64_t rows = problem_.rows.size(), parts = CeilDiv(rows, grain);
     Share(problem_.batch.size() * parts, std::max<int64_t>(1, grain / rows),
           [&](int64_t task, int) {
             const Range part = NthPart(TakeDigit(task, parts), grain, rows);
@@ -75,13 +77,16 @@ class Gemm<T>::Execution {
   }
 
  private:
+  // Tasks go forwards, unlike those of ParallelRanges, so that the processor foresees their rows.
   template <typename Body>
   void Share(int64_t tasks, int64_t grain, const Body& body) const {
-    const auto run = [&](int64_t begin, int64_t end, int worker) {
-      for (int64_t task = begin; task < end; ++task) body(task, worker);
+    const auto run = [&](Range range, int worker) {
+      for (int64_t i = 0; i < range.size; ++i) body(range.begin + i, worker);
     };
-    if (gemm_.threads_.count() == 1) return run(0, tasks, 0);
-    gemm_.threads_.ParallelRanges(tasks, grain, run);
+    if (gemm_.threads_.count() == 1) return run({0, tasks}, 0);
+    gemm_.threads_.ParallelFor(CeilDiv(tasks, grain), [&](int64_t part, int worker) {
+      run(NthPart(part, grain, tasks), worker);
+    });
   }
 
   // For small products the bookkeeping of blocks would cost more than the arithmetic.
@@ -127,10 +132,16 @@ class Gemm<T>::Execution {
     }
   }
 
+  Range NthRows(int64_t block) const {
+    const int64_t cut = blocking_.row_cut, blocks_before = CeilDiv(cut, blocking_.rows);
+    if (block < blocks_before) return NthPart(block, blocking_.rows, cut);
+    const Range rows = NthPart(block - blocks_before, blocking_.rows, problem_.rows.size() - cut);
+    return {cut + rows.begin, rows.size};
+  }
+
   // `stretch` is the part of its split's depth that the task covers now.
   void RunTask(int64_t task, Range stretch, int worker) const {
-    const Range rows =
-        NthPart(TakeDigit(task, blocking_.row_blocks), blocking_.rows, problem_.rows.size());
+    const Range rows = NthRows(TakeDigit(task, blocking_.row_blocks));
     const Range columns =
         NthPart(TakeDigit(task, blocking_.column_blocks), blocking_.columns, problem_.columns.size);
     const int64_t product = TakeDigit(task, problem_.batch.size());
@@ -232,9 +243,13 @@ class Gemm<T>::Execution {
     const GemmAxis columns = problem_.columns;
     T* const c = c_ + problem_.batch.Locate(product).c;
     T* const sums = blocking_.splits > 0 ? Staged(0, product, rows.begin) : nullptr;
-    for (int64_t split = 1; split < blocking_.splits; ++split) {
-      const T* const part = Staged(split, product, rows.begin);
-      for (int64_t i = 0; i < rows.size * columns.size; ++i) sums[i] += part[i];
+    if (blocking_.splits > 1) {
+      const bool is_dense =
+          columns.c == 1 && problem_.rows.is_linear() && problem_.rows.fastest().c == columns.size;
+      const T* const parts = Staged(1, product, rows.begin);
+      kernels_.add_parts(sums, parts, blocking_.splits - 1, parts - sums, rows.size * columns.size,
+                         is_dense ? c + rows.begin * columns.size : sums);
+      if (is_dense) return;
     }
     for (int64_t i = 0; i < rows.size; ++i) {
       T* const row = c + problem_.rows.Locate(rows.begin + i).c;

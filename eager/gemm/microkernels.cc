@@ -262,13 +262,26 @@ void Dots(const Block<T>& block) {
 }
 
 template <typename T>
+void SumParts(const T* first, const T* parts, int64_t count, int64_t stride, int64_t size, T* to) {
+  const hn::ScalableTag<T> d;
+  for (int64_t part = 0; part < count; ++part, first = to, parts += stride) {
+    int64_t i = 0;
+    for (; i + kLanesOf<T> <= size; i += kLanesOf<T>) {
+      hn::StoreU(hn::LoadU(d, first + i) + hn::LoadU(d, parts + i), d, to + i);
+    }
+    for (; i < size; ++i) to[i] = first[i] + parts[i];
+  }
+}
+
+template <typename T>
 constexpr Microkernels<T> kMicrokernels = {
     {sizeof(T), kLanesOf<T>, kMaxVectors * kLanesOf<T>, kGroup<T>,
      kMostVectors<T, GemmMethod::kNarrowTiles> * kLanesOf<T> / kGroup<T>},
     {Multiply<T, GemmMethod::kTiles>, Multiply<T, GemmMethod::kNarrowTiles>, Dots<T>},
     Pack<T>,
     PackStrips<T>,
-    PackGroups<T>};
+    PackGroups<T>,
+    SumParts<T>};
 
 const Microkernels<float>* FloatMicrokernels() { return &kMicrokernels<float>; }
 const Microkernels<double>* DoubleMicrokernels() { return &kMicrokernels<double>; }

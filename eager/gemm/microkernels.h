@@ -80,6 +80,11 @@ struct Microkernels : GemmHardware {
   // Lays out the B of narrow tiles, with a stride of `group * lanes`.
   void (*pack_groups)(const T* from, int64_t row_stride, int64_t column_stride, int64_t rows,
                       int64_t columns, T* to);
+
+  // to[i] = first[i] + parts[i] + parts[stride + i] + ..., with `count` parts, added in that order.
+  // `to` may be `first`.
+  void (*add_parts)(const T* first, const T* parts, int64_t count, int64_t stride, int64_t size,
+                    T* to);
 };
 
 // The best ones for this processor. T is float or double.

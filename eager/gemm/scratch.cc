@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "eager/gemm/microkernels.h"
+
 namespace tapeline {
 
 template <typename T>
@@ -9,9 +11,8 @@ void AddParts(T* total, const T* parts, int64_t count, int64_t size, Threads thr
   if (count == 0) return;
   const int64_t grain = std::max<int64_t>((32 << 10) / count / 64, 4) * 64;
   threads.ParallelRanges(size, grain, [&](int64_t begin, int64_t end, int) {
-    for (const T* part = parts; part != parts + count * size; part += size) {
-      for (int64_t i = begin; i < end; ++i) total[i] += part[i];
-    }
+    GetMicrokernels<T>().add_parts(total + begin, parts + begin, count, size, end - begin,
+                                   total + begin);
   });
 }
 

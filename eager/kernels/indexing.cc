@@ -10,6 +10,7 @@
 #include "eager/elementwise/box.h"
 #include "eager/kernel.h"
 #include "eager/kernels/copy.h"
+#include "eager/prefetch.h"
 #include "ops/axes.h"
 
 namespace tapeline {
@@ -33,6 +34,7 @@ struct Move {
   Loop slice;
   const int64_t* offsets;
   ElementwiseLoop add;  // Of the op Add.
+  bool table_is_cold;
   // Slices whose offsets are outside this range belong to another thread.
   int64_t low = std::numeric_limits<int64_t>::min();
   int64_t high = std::numeric_limits<int64_t>::max();
@@ -77,6 +79,11 @@ template <Action kAction, typename T>
 void RunMove(const Move& shared) {
   const Move move = shared;  // a copy that stores cannot alias
   const int64_t step = move.batch.steps[kSelection];
+  // The processor cannot foresee where a slice starts, so the start is fetched a few slices ahead.
+  const int64_t bytes = move.slice.count * static_cast<int64_t>(sizeof(T));
+  const int64_t fetched =
+      move.table_is_cold && move.slice.steps[kTable] == 1 ? std::min<int64_t>(bytes, 512) : 0;
+  const int64_t ahead = std::clamp<int64_t>(4096 / bytes, 1, 16);
   for (int64_t row = 0; row < move.rows.count; ++row) {
     T* const table = reinterpret_cast<T*>(move.table) + row * move.rows.steps[kTable];
     T* const selection = reinterpret_cast<T*>(move.selection) + row * move.rows.steps[kSelection];
@@ -86,9 +93,13 @@ void RunMove(const Move& shared) {
       }
       continue;
     }
+    const auto is_mine = [&](int64_t offset) { return offset >= move.low && offset < move.high; };
     for (int64_t i = 0; i < move.batch.count; ++i) {
+      if (fetched > 0 && i + ahead < move.batch.count && is_mine(move.offsets[i + ahead])) {
+        Prefetch<Cache::kSecond>(table + move.offsets[i + ahead], fetched);
+      }
       const int64_t offset = move.offsets[i];
-      if (offset < move.low || offset >= move.high) continue;
+      if (!is_mine(offset)) continue;
       MoveSlice<kAction>(table + offset, selection + i * step, move.slice, move.add);
     }
   }
@@ -164,28 +175,29 @@ class Mover {
     const int64_t tiles = DivideUp(slice_.count, tile);
     const int64_t rows = rows_.size();
     const ElementwiseLoop add = FindKernel(*kOp<"Add">)->loops[Index(table_.dtype)];
-    ShareItems(
-        args_.threads, tiles * parts * rows, row_cost / parts,
-        [&](int64_t begin, int64_t end, int) {
-          for (int64_t group = begin / rows; group * rows < end; ++group) {
-            const int64_t part = group % parts;
-            const int64_t first = group / parts * tile;
-            Move move{.slice = {std::min(tile, slice_.count - first), slice_.steps}, .add = add};
-            int64_t from = 0;
-            int64_t to = batch_.size();
-            if (parts > 1 && writes) {
-              move.low = DivideUp(table_.size, parts) * part;
-              move.high = move.low + DivideUp(table_.size, parts);
-            } else if (parts > 1) {
-              from = DivideUp(to, parts) * part;
-              to = std::min(to, from + DivideUp(to, parts));
-            }
-            RunPart(
-                run, move, first,
-                {std::max<int64_t>(begin - group * rows, 0), std::min(end - group * rows, rows)},
-                {from, to});
-          }
-        });
+    ShareItems(args_.threads, tiles * parts * rows, row_cost / parts,
+               [&](int64_t begin, int64_t end, int) {
+                 for (int64_t group = begin / rows; group * rows < end; ++group) {
+                   const int64_t part = group % parts;
+                   const int64_t first = group / parts * tile;
+                   Move move{.slice = {std::min(tile, slice_.count - first), slice_.steps},
+                             .add = add,
+                             .table_is_cold = IsCold(table_.size * SizeOf(table_.dtype))};
+                   int64_t from = 0;
+                   int64_t to = batch_.size();
+                   if (parts > 1 && writes) {
+                     move.low = DivideUp(table_.size, parts) * part;
+                     move.high = move.low + DivideUp(table_.size, parts);
+                   } else if (parts > 1) {
+                     from = DivideUp(to, parts) * part;
+                     to = std::min(to, from + DivideUp(to, parts));
+                   }
+                   RunPart(run, move, first,
+                           {std::max<int64_t>(begin - group * rows, 0),
+                            std::min(end - group * rows, rows)},
+                           {from, to});
+                 }
+               });
   }
 
  private:

@@ -122,6 +122,17 @@ TEST_P(GemmTest, ShapesOfSeveralBlocksAreExact) {
   }
 }
 
+TEST_P(GemmTest, EveryWayOfDividingTheWorkIsExact) {
+  // By depth, by columns, and by rows with halves that differ.
+  constexpr int64_t kShapes[][3] = {{10, 131, 259}, {21, 601, 45}, {17, 128, 250}, {97, 90, 140}};
+  for (const auto& [m, k, n] : kShapes) {
+    for (int layouts = 0; layouts < 4; ++layouts) {
+      ExpectExact<float>(1, m, k, n, layouts % 2, layouts / 2);
+      ExpectExact<double>(1, m, k, n, layouts % 2, layouts / 2);
+    }
+  }
+}
+
 TEST_P(GemmTest, EveryRemainderOfRowsIsExact) {
   for (int64_t m = 1; m <= 26; ++m) {
     for (int layouts = 0; layouts < 4; ++layouts) {

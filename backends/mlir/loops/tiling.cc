@@ -20,6 +20,7 @@ constexpr int64_t kMostRowsInMemory = 128;
 constexpr int64_t kCachedColumns = 4096;
 constexpr int64_t kUncachedElements = 1 << 22;
 constexpr int64_t kShortestChunk = 128;
+constexpr int64_t kShortestBlock = 32;
 // The most that a tile is unrolled to, which bounds the time to compile it.
 constexpr int64_t kMostTileCost = 1280;
 constexpr int64_t kReductionCost = 12;
@@ -140,9 +141,12 @@ void Tiling::ChooseTasks(const Kernel& kernel, int64_t wanted) {
   int64_t fewest_chunks = 1;
   if (!kernel.Reductions(Along::kColumn).empty()) {
     // Each block writes a row of partial results, so blocks are tall, or whole batches if the
-    // columns give tasks enough.
-    block_rows = std::max<int64_t>(block_rows, 32);
-    if (batch_rows <= kMostRowsInMemory && most_chunks >= wanted) block_rows = batch_rows;
+    // columns give tasks enough. A single batch's rows are still divided, as other steps do.
+    block_rows = std::max(block_rows, kShortestBlock);
+    const bool divides_rows = rows == batch_rows && rows >= 2 * kShortestBlock;
+    if (!divides_rows && batch_rows <= kMostRowsInMemory && most_chunks >= wanted) {
+      block_rows = batch_rows;
+    }
     if (!row_is_one_tile()) block_rows = std::min(block_rows, kMostRowsInMemory * tile_rows);
     fewest_chunks = CeilDiv(row_length, kCachedColumns);
   }
