@@ -203,7 +203,7 @@ class Gemm<T>::Execution {
 
   // Packs a transposed A in strips one cache line wide, and lists its rows in `table`.
   void UsePackedRows(Block<T>& block, int64_t* table, int worker) const {
-    constexpr int64_t kWidth = kLine / sizeof(T);
+    constexpr int64_t kWidth = kStripWidth<T>;
     T* const packed = reinterpret_cast<T*>(WorkerMemory(worker) + gemm_.packed_b_bytes_);
     const int64_t stride = block.a_depth.stride, whole = block.rows / kWidth * kWidth;
     kernels_.pack_strips(block.a, stride, block.depth, whole / kWidth, kWidth, packed);

@@ -11,6 +11,7 @@
 
 #include "eager/gemm/first_lanes-inl.h"
 #include "eager/gemm/packing-inl.h"
+#include "eager/gemm/whole_tiles-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tapeline::HWY_NAMESPACE {
@@ -41,15 +42,9 @@ HWY_INLINE VectorOf<T> AddGroups(const VectorOf<T> (&vectors)[kVectors]) {
   return sums[0];
 }
 
-// What a tile's loop knows of A's way down the depth. On AVX2 a step has only twelve multiply-adds,
-// and each further instruction slows a core that another thread shares. So there each layout has a
-// loop of its own, which takes only whole tiles.
-enum class Walk { kAny, kContiguous, kStrided, kTable };
-
 // Computes the rows from `first` on, kRows at a time, while at least `least` are left, and returns
 // the next row. A tile that overhangs the block repeats the last row, and does not store it.
-template <typename T, GemmMethod kMethod, int kRows, int kVectors, bool kRagged,
-          Walk kWalk = Walk::kAny, bool kDenseB = false>
+template <typename T, GemmMethod kMethod, int kRows, int kVectors, bool kRagged>
 HWY_INLINE int64_t MultiplyTiles(const Block<T>& block, int64_t first, int64_t least) {
   const hn::ScalableTag<T> d;
   constexpr int kLanes = kLanesOf<T>;
@@ -80,7 +75,7 @@ HWY_INLINE int64_t MultiplyTiles(const Block<T>& block, int64_t first, int64_t l
   };
 
   for (; block.rows - first >= least; first += kRows) {
-    const int64_t rows = kWalk == Walk::kAny ? block.rows - first : kRows;
+    const int64_t rows = block.rows - first;
     const T* a[kRows];
     VectorOf<T> sums[kRows][kVectors];
     TL_UNROLLED for (int i = 0; i < kRows; ++i) {
@@ -97,17 +92,16 @@ HWY_INLINE int64_t MultiplyTiles(const Block<T>& block, int64_t first, int64_t l
       }
     }
 
-    if ((kPrefetches || kWalk != Walk::kAny) && block.c_is_cold) {
-      const int64_t end = std::min<int64_t>(2 * kRows, block.rows - first);
-      for (int64_t i = first == 0 ? 0 : kRows; i < end; ++i) {
-        const T* const row = block.c + block.c_rows[first + i];
-        Prefetch<kVectors * sizeof(VectorOf<T>)>(row);
-        Prefetch<1>(row + kVectors * kLanes - 1);
-      }
-    }
+    if (kPrefetches && block.c_is_cold) PrefetchRowsOfC<kRows, kVectors * kLanes>(block, first);
 
     const T* b = block.b;
-    const auto step = [&](int64_t k, int64_t b_stride) HWY_ATTR {
+    const int64_t* index = block.a_depth.index;
+    const int64_t* const end = index + block.depth;
+    do {
+      const int64_t k = *index * block.a_depth.stride;
+      if constexpr (kPrefetches) {
+        Prefetch<1>(next[reinterpret_cast<uintptr_t>(index) / sizeof(*index) % kAhead] + k);
+      }
       VectorOf<T> right[kVectors];
       TL_UNROLLED for (int v = 0; v < kVectors; ++v) right[v] = load(b, v);
       TL_UNROLLED for (int i = 0; i < kRows; ++i) {
@@ -116,29 +110,9 @@ HWY_INLINE int64_t MultiplyTiles(const Block<T>& block, int64_t first, int64_t l
           sums[i][v] = hn::MulAdd(left, right[v], sums[i][v]);
         }
       }
-      b += b_stride;
-    };
-    const int64_t* index = block.a_depth.index;
-    if constexpr (kWalk == Walk::kAny) {
-      const int64_t* const end = index + block.depth;
-      do {
-        const int64_t k = *index * block.a_depth.stride;
-        if constexpr (kPrefetches) {
-          Prefetch<1>(next[reinterpret_cast<uintptr_t>(index) / sizeof(*index) % kAhead] + k);
-        }
-        step(k, block.b_stride);
-        index += kStep;
-      } while (index != end);
-    } else {
-      // This hides what the rows have in common, so that the compiler gives each one a register.
-      TL_UNROLLED for (int i = 0; i < kRows; ++i) asm("" : "+r"(a[i]));
-      const int64_t a_stride = kWalk == Walk::kStrided ? block.a_depth.stride : 1;
-      const int64_t b_stride = kDenseB ? kVectors * kLanes : block.b_stride;
-      int64_t k = 0;
-      do {
-        step(kWalk == Walk::kTable ? index[k] : k * a_stride, b_stride);
-      } while (++k != block.depth);
-    }
+      b += block.b_stride;
+      index += kStep;
+    } while (index != end);
 
     const Offsets c_rows = block.c_rows;
     T* const c = block.c;
@@ -156,31 +130,6 @@ HWY_INLINE int64_t MultiplyTiles(const Block<T>& block, int64_t first, int64_t l
   return first;
 }
 
-template <typename T, int kVectors, Walk kWalk, bool kDenseB>
-HWY_NOINLINE HWY_FLATTEN int64_t WalkWholeTiles(const Block<T>& block) {
-  constexpr GemmMethod kMethod = GemmMethod::kTiles;
-  if constexpr (kVectors == 1) {
-    return MultiplyTiles<T, kMethod, 8, 1, false, kWalk, kDenseB>(block, 0, 8);
-  } else {
-    // Two rows alone would wait for their sums, so the last eight are two tiles of four.
-    const int64_t next = MultiplyTiles<T, kMethod, 6, 2, false, kWalk, kDenseB>(
-        block, 0, block.rows % 6 == 2 ? 9 : 6);
-    if (block.rows - next == 5) return next;
-    return MultiplyTiles<T, kMethod, 4, 2, false, kWalk, kDenseB>(block, next, 4);
-  }
-}
-
-// Computes the whole tiles of a panel of whole vectors, and returns the next row.
-template <typename T, int kVectors, bool kDenseB>
-int64_t MultiplyWholeTiles(const Block<T>& block) {
-  const bool unit = block.a_depth.stride == 1;
-  if (block.a_depth.index != kConsecutive.data()) {
-    return unit ? WalkWholeTiles<T, kVectors, Walk::kTable, kDenseB>(block) : 0;
-  }
-  return unit ? WalkWholeTiles<T, kVectors, Walk::kContiguous, kDenseB>(block)
-              : WalkWholeTiles<T, kVectors, Walk::kStrided, kDenseB>(block);
-}
-
 template <typename T, GemmMethod kMethod, int kVectors, bool kRagged>
 HWY_NOINLINE HWY_FLATTEN void MultiplyPanel(const Block<T>& block) {
   // The taps of a 3x3 filter on one channel: alone, the ninth would take as long as the others.
@@ -194,10 +143,12 @@ HWY_NOINLINE HWY_FLATTEN void MultiplyPanel(const Block<T>& block) {
   constexpr int kLeastForTallTile = kVectors > 2 ? 5 : 3;
   constexpr int kRows = TileRows(kVectors);
   int64_t next = 0;
-  if constexpr (HWY_TARGET == HWY_AVX2 && kMethod == GemmMethod::kTiles && !kRagged) {
+#if HWY_TARGET == HWY_AVX2
+  if constexpr (kMethod == GemmMethod::kTiles && !kRagged) {
     next = block.b_stride == kVectors * kLanesOf<T> ? MultiplyWholeTiles<T, kVectors, true>(block)
                                                     : MultiplyWholeTiles<T, kVectors, false>(block);
   }
+#endif
   next = MultiplyTiles<T, kMethod, kRows, kVectors, kRagged>(block, next, kLeastForTallTile);
   MultiplyTiles<T, kMethod, 2, kVectors, kRagged>(block, next, 1);
 }

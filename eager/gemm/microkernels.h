@@ -2,8 +2,11 @@
 // thread and on blocks that fit the cache; gemm.h cuts larger problems down to these.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+
+#include "eager/prefetch.h"
 
 namespace tapeline {
 
@@ -15,6 +18,10 @@ inline constexpr std::array<int64_t, kMaxBlockExtent> kConsecutive = [] {
   for (int64_t i = 0; i < kMaxBlockExtent; ++i) values[i] = i;
   return values;
 }();
+
+// A transposed A is packed in strips of this many rows, which fill a cache line.
+template <typename T>
+inline constexpr int64_t kStripWidth = 64 / sizeof(T);
 
 // Position i lies `index[i] * stride` elements from the start. With the default index that is a
 // plain stride. With a table, a block can walk a convolution's windows where they are.
@@ -40,6 +47,17 @@ struct Block {
   bool accumulate = false;
   bool c_is_cold = false;  // Whether C is worth fetching ahead.
 };
+
+// Fetches C for the tile after the one at row `first`, and at the start for both.
+template <int kRows, int kColumns, typename T>
+[[gnu::always_inline]] inline void PrefetchRowsOfC(const Block<T>& block, int64_t first) {
+  const int64_t end = std::min<int64_t>(2 * kRows, block.rows - first);
+  for (int64_t i = first == 0 ? 0 : kRows; i < end; ++i) {
+    const T* const row = block.c + block.c_rows[first + i];
+    Prefetch<kColumns * sizeof(T)>(row);
+    Prefetch<1>(row + kColumns - 1);
+  }
+}
 
 // The ways to compute a Block.
 enum class GemmMethod {
