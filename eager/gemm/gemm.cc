@@ -70,7 +70,7 @@ class Gemm<T>::Execution {
     const int64_t grain = std::bit_floor(std::max<uint64_t>(1, (24 << 10) / work_per_row));
     const int64_t rows = problem_.rows.size(), parts = CeilDiv(rows, grain);
     Share(problem_.batch.size() * parts, std::max<int64_t>(1, grain / rows),
-          [&](int64_t task, int) {
+          [*this, parts, grain, rows](int64_t task, int) {
             const Range part = NthPart(TakeDigit(task, parts), grain, rows);
             Unstage(task, part);
           });
@@ -80,13 +80,13 @@ class Gemm<T>::Execution {
   // Tasks go forwards, unlike those of ParallelRanges, so that the processor foresees their rows.
   template <typename Body>
   void Share(int64_t tasks, int64_t grain, const Body& body) const {
-    const auto run = [&](Range range, int worker) {
+    // Captures are copies, since each reference would cost a worker a line of this core's cache.
+    const auto run = [body, grain, tasks](int64_t part, int worker) {
+      const Range range = NthPart(part, grain, tasks);
       for (int64_t i = 0; i < range.size; ++i) body(range.begin + i, worker);
     };
-    if (gemm_.threads_.count() == 1) return run({0, tasks}, 0);
-    gemm_.threads_.ParallelFor(CeilDiv(tasks, grain), [&](int64_t part, int worker) {
-      run(NthPart(part, grain, tasks), worker);
-    });
+    if (gemm_.threads_.count() > 1) return gemm_.threads_.ParallelFor(CeilDiv(tasks, grain), run);
+    for (int64_t task = 0; task < tasks; ++task) body(task, 0);
   }
 
   // For small products the bookkeeping of blocks would cost more than the arithmetic.
@@ -127,8 +127,9 @@ class Gemm<T>::Execution {
       PackedFrom(worker) = {};
     }
     for (int64_t start = 0; start < blocking_.split_depth; start += step) {
-      Share(tasks, blocking_.grain,
-            [&](int64_t task, int worker) { RunTask(task, {start, step}, worker); });
+      Share(tasks, blocking_.grain, [*this, start, step](int64_t task, int worker) {
+        RunTask(task, {start, step}, worker);
+      });
     }
   }
 

@@ -49,7 +49,7 @@ template <typename T, int kRows, int kVectors, Walk kWalk, bool kDenseB>
 HWY_INLINE int64_t WalkTiles(const Block<T>& block, int64_t first, int64_t least) {
   const hn::ScalableTag<T> d;
   constexpr int kLanes = kLanesOf<T>;
-  constexpr int kUnrolled = 8;
+  constexpr int kUnrolled = 4;
   for (; block.rows - first >= least; first += kRows) {
     if (block.c_is_cold) PrefetchRowsOfC<kRows, kVectors * kLanes>(block, first);
     const T* a[kRows];
