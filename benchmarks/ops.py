@@ -5,7 +5,8 @@ forward and forward-and-backward. A ratio is the faster peer's time over ours. E
 a process of its own; PyTorch is looked for where yardstick/peers.sh installs it.
 
 A shared machine changes its pace within seconds, so the libraries take turns at each race, and the
-median of a race's ratios counts. Close races get more rounds.
+median of a race's ratios counts. Close races get more rounds. The order of the turns is shuffled:
+after a library that has flooded the last-level cache, the next one is slower for some 30 ms.
 """
 
 import argparse
@@ -13,6 +14,7 @@ import itertools
 import json
 import math
 import os
+import random
 import re
 import statistics
 import subprocess
@@ -166,7 +168,7 @@ def start(name: str) -> Runner:
     return Runner([str(PYTHONS[name]), "-W", "ignore", __file__, "--serve", name])
 
 
-def run_round(names: list[str], races: list[str], rounds: Rounds) -> None:
+def run_round(names: list[str], races: list[str], rounds: Rounds, order: random.Random) -> None:
     with ExitStack() as stack:
         runners = {name: stack.enter_context(closing(start(name))) for name in names}
         # A process that has just started is slower, since NumPy's threads spin for a while.
@@ -174,7 +176,7 @@ def run_round(names: list[str], races: list[str], rounds: Rounds) -> None:
             for runner in runners.values():
                 runner.ask(race)
         for race in races:
-            times = {name: runner.ask(race) for name, runner in runners.items()}
+            times = {name: runners[name].ask(race) for name in order.sample(names, len(names))}
             for label in times["tapeline"]:
                 known = {name: own[label] for name, own in times.items() if label in own}
                 if known.keys() - OURS:
@@ -224,9 +226,10 @@ def main() -> None:
     every = itertools.product([row.name for row in ROWS], DTYPES, SIZES, ("contiguous", "strided"))
     races = [race for race in map(", ".join, every) if re.search(options.pattern, race)]
     rounds: Rounds = {}
+    order = random.Random(1)
     for done in range(options.rounds):
         print(f"Timing {len(races)} cases.", file=sys.stderr)
-        run_round(names, races, rounds)
+        run_round(names, races, rounds, order)
         close = {
             x.rpartition(", ")[0] for x, pair in ratios_of(rounds).items() if min(pair) < CLOSE
         }
