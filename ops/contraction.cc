@@ -147,6 +147,18 @@ std::pair<size_t, size_t> CheapestPair(const std::vector<Term>& terms) {
   return cheapest;
 }
 
+// Whether two operands are labelled as MatMul takes them: "...ik,...kj->...ij".
+bool IsMatMul(const Contraction& contraction, const Exprs& operands) {
+  if (operands.size() != 2) return false;
+  const DimSpan a = contraction.inputs[0], b = contraction.inputs[1], out = contraction.output;
+  const size_t rank = out.size();
+  if (rank < 2 || a.size() != rank || b.size() != rank) return false;
+  const int64_t summed = a.back();
+  return a.first(rank - 1) == out.first(rank - 1) && b.first(rank - 2) == out.first(rank - 2) &&
+         b[rank - 2] == summed && b.back() == out.back() && !Has(out, summed) &&
+         operands[0].dim(-1) == operands[1].dim(-2);
+}
+
 }  // namespace
 
 absl::StatusOr<Shape> ContractedShape(const Contraction& contraction, TensorSpan operands) {
@@ -176,6 +188,7 @@ absl::StatusOr<Shape> ContractedShape(const Contraction& contraction, TensorSpan
 }
 
 Expr Contract(const Contraction& contraction, const Exprs& operands) {
+  if (IsMatMul(contraction, operands)) return MatMul(operands[0], operands[1]);
   Builder& builder = operands[0].builder();
   std::vector<Term> terms;
   terms.reserve(operands.size());

@@ -30,7 +30,8 @@ struct Axis {
 // What is left to reduce: axes of more than one element, with the smallest stride last.
 class Remainder {
  public:
-  Remainder(const View& x, uint32_t mask) : data_(x.as<char>()), element_size_(SizeOf(x.dtype)) {
+  Remainder(const View& x, uint32_t mask)
+      : data_(x.as<char>()), element_size_(SizeOf(x.dtype)), is_float_(IsFloat(x.dtype)) {
     int64_t to = 1;
     for (int i = x.rank - 1; i >= 0; --i) {
       if (x.dims[i] == 1) continue;
@@ -105,7 +106,8 @@ class Remainder {
     const int64_t dim = axes_[along_].dim;
     piece_ = std::min(dim, along_ == rank_ - 1 ? kRowPiece : kColumnPiece);
     const Axis& last = axes_[rank_ - 1];
-    packs_ = last.stride != 1 && last.dim >= kShort && size_ > 4 * kColumnPiece;
+    alternates_ = is_float_ && along_ == rank_ - 1 && last.stride == 2 && last.dim >= 4 * kShort;
+    packs_ = last.stride != 1 && !alternates_ && last.dim >= kShort && size_ > 4 * kColumnPiece;
     if (packs_) piece_ = std::min(dim, along_ == rank_ - 1 ? kPackedBytes / element_size_ : kShort);
     pieces_ = dim == piece_ ? 1 : DivideUp(dim, piece_);
   }
@@ -131,10 +133,12 @@ class Remainder {
 
   char* data_;
   int64_t element_size_;
+  bool is_float_;
   int64_t size_;
   int rank_ = 0;
   int num_reduced_;
   int along_;
+  bool alternates_ = false;  // The pass runs along every other element.
   bool packs_ = false;
   int64_t piece_ = 0;
   int64_t pieces_ = 0;
@@ -171,7 +175,8 @@ void Remainder::RunPass(Combiner combiner, DType dtype, char* out, Threads threa
                           along_ == rank_ - 1 && piece_ > 4 && piece_ <= 16 &&
                           across.dim >= 2 * kShort;
   const bool packs = packs_ || transposes;
-  const bool is_vectorized = packs || across.stride == 1 || (along.stride == 1 && piece_ > 4);
+  const bool is_vectorized =
+      packs || alternates_ || across.stride == 1 || (along.stride == 1 && piece_ > 4);
   const ReduceLoop loop =
       (is_vectorized ? FindVectorReduceLoop : FindPlainReduceLoop)(combiner, dtype);
   if (!packs && rank_ <= 2 && pieces_ == 1 && across.to == 1 && size_ <= kTaskElements) {

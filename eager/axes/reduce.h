@@ -69,7 +69,8 @@ ReduceLoop SelectReduceLoop(Combiner combiner, DType dtype) {
   });
 }
 
-// The loop for any strides, and the one for a block whose step or stride is 1.
+// The loop for any strides, and the one for a block whose step or stride is 1. For floats, that
+// also takes a stride of 2.
 ReduceLoop FindPlainReduceLoop(Combiner combiner, DType dtype);
 ReduceLoop FindVectorReduceLoop(Combiner combiner, DType dtype);
 

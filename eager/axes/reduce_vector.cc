@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "eager/axes/reduce.h"
+#include "eager/prefetch.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "eager/axes/reduce_vector.cc"
@@ -52,6 +53,26 @@ void ReduceColumns(const T* x, int64_t count, int64_t length, int64_t stride, T*
   }
 }
 
+// FoldRow for every other element. The gap after the last one may not be readable.
+template <typename Op, typename T>
+Simd<T> FoldAlternates(const T* x, int64_t n) {
+  constexpr int64_t kLanes = kLanesOf<T>, kAhead = 2048 / sizeof(T);
+  const int64_t whole = (n - 1) / kLanes * kLanes;
+  const Simd<T> most = Fold<Op, T>(whole, [x](auto cursor) HWY_ATTR {
+    const T* const pair = x + 2 * cursor.at;
+    Prefetch<2 * kLanes * sizeof(T)>(pair + kAhead);
+#if HWY_TARGET == HWY_SCALAR
+    return Simd<T>::Load(pair);
+#else
+    const typename Simd<T>::Tag d;
+    return Simd<T>{hn::OddEven(hn::DupEven(hn::LoadU(d, pair + kLanes)), hn::LoadU(d, pair))};
+#endif
+  });
+  T rest[kLanes];
+  for (int64_t i = whole; i < n; ++i) rest[i - whole] = x[2 * i];
+  return Op::Apply(most, FoldRow<Op>(rest, n - whole));
+}
+
 template <Combiner kCombiner, typename T>
 HWY_FLATTEN void ReduceFloats(const ReduceBlock& block) {
   using Op = Combining<kCombiner>;
@@ -59,7 +80,10 @@ HWY_FLATTEN void ReduceFloats(const ReduceBlock& block) {
   const T* const x = static_cast<const T*>(in);
   T* const out = static_cast<T*>(results);
   if (step == 1) return ReduceColumns<Op>(x, count, length, stride, out);
-  for (int64_t i = 0; i < count; ++i) out[i] = FirstLane(FoldRow<Op>(x + i * step, length));
+  for (int64_t i = 0; i < count; ++i) {
+    const T* const row = x + i * step;
+    out[i] = FirstLane(stride == 2 ? FoldAlternates<Op>(row, length) : FoldRow<Op>(row, length));
+  }
 }
 
 // Integers may be combined in any order, so the compiler can vectorise these itself.

@@ -111,7 +111,9 @@ void ChooseTileBlocks(const Layout& layout, const GemmHardware& hardware, GemmBl
   // or if its columns would evict each other, as they do with a large power of two between them.
   const int64_t a_pitch = std::abs(layout.depth.a) * size, a_span = blocking.split_depth * a_pitch;
   const bool reused = layout.n >= 8 * width && layout.m >= kRowStep && a_span > 4 * kSmallBytes;
-  blocking.pack_a = blocking.method == GemmMethod::kTiles && layout.row.a == 1 && layout.linear &&
+  const bool is_transposed =
+      layout.row.a == 1 || (layout.row.a != 0 && std::abs(layout.row.a) * size * 16 <= a_pitch);
+  blocking.pack_a = blocking.method == GemmMethod::kTiles && is_transposed && layout.linear &&
                     (reused || (a_pitch % 1024 == 0 && a_span > kPackedBlockBytes));
 
   // B is read once at the speed of memory, and the processor follows only so many rows at a time.

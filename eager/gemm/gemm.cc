@@ -206,11 +206,12 @@ class Gemm<T>::Execution {
   void UsePackedRows(Block<T>& block, int64_t* table, int worker) const {
     constexpr int64_t kWidth = kStripWidth<T>;
     T* const packed = reinterpret_cast<T*>(WorkerMemory(worker) + gemm_.packed_b_bytes_);
-    const int64_t stride = block.a_depth.stride, whole = block.rows / kWidth * kWidth;
-    kernels_.pack_strips(block.a, stride, block.depth, whole / kWidth, kWidth, packed);
-    if (whole < block.rows) {
-      kernels_.pack(block.a + whole, stride, 1, block.depth, block.rows - whole,
-                    packed + whole * block.depth, kWidth);
+    const int64_t stride = block.a_depth.stride, gap = block.a_rows.stride;
+    const int64_t strips = gap == 1 ? block.rows / kWidth : 0;
+    if (strips > 0) kernels_.pack_strips(block.a, stride, block.depth, strips, kWidth, packed);
+    for (int64_t i = strips * kWidth; i < block.rows; i += kWidth) {
+      kernels_.pack(block.a + i * gap, stride, gap, block.depth, std::min(kWidth, block.rows - i),
+                    packed + i * block.depth, kWidth);
     }
     for (int64_t i = 0; i < block.rows; ++i) table[i] = (i - i % kWidth) * block.depth + i % kWidth;
     block.a = packed;

@@ -19,6 +19,7 @@ namespace {
 
 // A tile's sums take three quarters of the registers: 24 of 32, or 12 of 16.
 constexpr int kMaxVectors = HWY_TARGET == HWY_AVX3 || HWY_ARCH_ARM_A64 ? 4 : 2;
+static_assert(kMaxVectors * sizeof(VectorOf<float>) <= kWidestPanelBytes);
 constexpr int TileRows(int vectors) { return vectors == kMaxVectors ? 6 : 8; }
 
 template <typename T, GemmMethod kMethod>

@@ -19,6 +19,9 @@ inline constexpr std::array<int64_t, kMaxBlockExtent> kConsecutive = [] {
   return values;
 }();
 
+// On any instruction set.
+inline constexpr int64_t kWidestPanelBytes = 256;
+
 // A transposed A is packed in strips of this many rows, which fill a cache line.
 template <typename T>
 inline constexpr int64_t kStripWidth = 64 / sizeof(T);

@@ -53,13 +53,8 @@ struct NarrowToBFloat16 {
 struct RoundToOdd {
   static constexpr uint64_t kLost = (uint64_t{1} << 40) - 1;
 
-  template <typename Bits>
-  static Bits Truncate(Bits x, Bits lost, Bits kept) {
-    return (x | ((x & lost) + lost)) & kept;
-  }
-
   float operator()(uint64_t x) const {
-    return static_cast<float>(std::bit_cast<double>(Truncate(x, kLost, ~kLost)));
+    return static_cast<float>(std::bit_cast<double>((x | ((x & kLost) + kLost)) & ~kLost));
   }
 };
 
@@ -102,10 +97,13 @@ bool ResizingLoop(void* out, const void* const* in, uint32_t scalars, int64_t n)
     } else if constexpr (std::is_integral_v<To>) {
       hn::StoreU(hn::DemoteTo(to_tag, hn::IfThenZeroElse(hn::IsNaN(x), x)), to_tag, to);
     } else if constexpr (sizeof(From) == 4 * sizeof(To)) {
+      // As RoundToOdd, but the low word shrinks to its top bit, since float16's range allows that.
       const typename Wider::Tag d;
-      const hn::RebindToUnsigned<decltype(d)> bits;
-      const auto odd = RoundToOdd::Truncate(hn::BitCast(bits, x), hn::Set(bits, RoundToOdd::kLost),
-                                            hn::Set(bits, ~RoundToOdd::kLost));
+      const hn::Repartition<uint32_t, decltype(d)> words;
+      const auto pairs = [&](uint32_t high, uint32_t low) HWY_ATTR {
+        return hn::OddEven(hn::Set(words, high), hn::Set(words, low));
+      };
+      const auto odd = hn::Min(hn::BitCast(words, x), pairs(UINT32_MAX, 1)) << pairs(0, 31);
       const auto floats = hn::DemoteTo(hn::Rebind<float, decltype(d)>(), hn::BitCast(d, odd));
       hn::StoreU(hn::DemoteTo(to_tag, floats), to_tag, to);
     } else {

@@ -12,6 +12,8 @@
 namespace tapeline {
 namespace {
 
+constexpr int64_t kLeastSharedCopy = 16 << 10;  // in elements
+
 // The matrices of the first input, one for each position of the output's batch.
 template <typename T>
 class SquareMatrices {
@@ -41,6 +43,15 @@ class SquareMatrices {
                                  });
   }
 
+  // Calls visit(begin, end) for some of a matrix's `lines` rows or columns at a time.
+  template <typename Visitor>
+  void InBands(int64_t lines, int64_t band, const Visitor& visit) const {
+    if (lines <= band) return visit(0, lines);
+    const Threads threads = lines * n_ < kLeastSharedCopy ? Threads(1) : args_.threads;
+    threads.ParallelRanges(lines, band,
+                           [&](int64_t begin, int64_t end, int) { visit(begin, end); });
+  }
+
   // How many right-hand sides the second input has.
   int64_t columns() const { return args_.input(1).rank == 1 ? 1 : args_.input(1).dim(-1); }
 
@@ -49,7 +60,10 @@ class SquareMatrices {
     const View& b = args_.input(1);
     const Strided<const T> from = MatrixAt<T>(b, batch_, position);
     const Strided<T> x = {args_.output().as<T>() + position * n_ * columns(), columns()};
-    SerialGemm<T>().Copy(b.rank == 1 ? from.Transposed() : from, x, n_, columns());
+    InBands(columns(), 4 * kLeaf, [&](int64_t begin, int64_t end) {
+      SerialGemm<T>().Copy((b.rank == 1 ? from.Transposed() : from).From(0, begin),
+                           x.From(0, begin), n_, end - begin);
+    });
     return x;
   }
 
@@ -69,29 +83,37 @@ struct Cholesky {
     matrices.ForEach([&](int64_t position, int) {
       const Strided<const T> a = matrices.At(position);
       const Strided<T> out = {args.output().as<T>() + position * n * n, n};
-      SerialGemm<T>().Copy(a.Transposed(), out, n, n);
-      for (int64_t i = 0; i < n; ++i) {
-        for (int64_t j = i; j < n; ++j) out(i, j) += (a(i, j) - out(i, j)) / 2;
-      }
+      matrices.InBands(n, kLeaf,
+                       [&](int64_t first, int64_t next) { LoadUpper(a, out, n, first, next); });
       if (!Factorize<T>::Cholesky(out, n, args.threads)) {
         std::fill_n(out.data, n * n, std::numeric_limits<T>::quiet_NaN());
         return;
       }
-      MoveUpperToLower(out, n);
+      matrices.InBands(n, kLeaf,
+                       [&](int64_t first, int64_t next) { MoveUpperToLower(out, n, first, next); });
     });
   }
 
-  static void MoveUpperToLower(Strided<T> matrix, int64_t n) {
-    for (int64_t first = 0; first < n; first += kLeaf) {
-      const int64_t next = std::min(first + kLeaf, n);
-      if (next < n) {
-        SerialGemm<T>().Copy(matrix.From(first, next).Transposed(), matrix.From(next, first),
-                             n - next, kLeaf);
-      }
-      for (int64_t i = first; i < next; ++i) {
-        for (int64_t j = i + 1; j < next; ++j) matrix(j, i) = matrix(i, j);
-        std::fill_n(&matrix(i, i) + 1, n - i - 1, T{0});
-      }
+  // Some rows of the symmetric part of `a`, from their diagonal on.
+  static void LoadUpper(Strided<const T> a, Strided<T> out, int64_t n, int64_t first,
+                        int64_t next) {
+    SerialGemm<T>().Copy(a.From(first, first).Transposed(), out.From(first, first), next - first,
+                         n - first);
+    for (int64_t i = first; i < next; ++i) {
+      std::fill_n(&out(i, 0), first, T{0});
+      for (int64_t j = i; j < n; ++j) out(i, j) += (a(i, j) - out(i, j)) / 2;
+    }
+  }
+
+  // Turns some rows of the upper triangle into columns of the lower one.
+  static void MoveUpperToLower(Strided<T> matrix, int64_t n, int64_t first, int64_t next) {
+    if (next < n) {
+      SerialGemm<T>().Copy(matrix.From(first, next).Transposed(), matrix.From(next, first),
+                           n - next, next - first);
+    }
+    for (int64_t i = first; i < next; ++i) {
+      for (int64_t j = i + 1; j < next; ++j) matrix(j, i) = matrix(i, j);
+      std::fill_n(&matrix(i, i) + 1, n - i - 1, T{0});
     }
   }
 
@@ -141,8 +163,7 @@ class LuFactors {
       const Strided<T> factors = {factors_.In(memory), pitch()};
       // A matrix that is broadcast is factorised once.
       if (n_ > 0 && std::exchange(*source_.In(memory), a.data) != a.data) {
-        SerialGemm<T>().Copy(a, factors, n_, n_);
-        Factorize<T>::Lu(factors, n_, pivots_.In(memory), panel_.In(memory), args_.threads);
+        Factorize<T>::Lu(a, factors, n_, pivots_.In(memory), panel_.In(memory), args_.threads);
       }
       visit(position, factors, pivots_.In(memory));
     });

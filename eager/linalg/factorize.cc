@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 #define EIGEN_NO_IO
 #include <Eigen/Cholesky>
@@ -28,6 +29,8 @@ template <typename T>
 void SubtractProduct(Strided<const T> a, Strided<const T> b, Strided<T> c, int64_t rows,
                      int64_t depth, int64_t columns, bool upper_only, Threads threads) {
   if (rows * depth * columns < kLeastShared) threads = Threads(1);
+  // Rows that are a large power of two apart would evict each other.
+  const bool packs_b = b.row_stride * sizeof(T) % 512 == 0 && depth > kLeaf && rows >= kTaskRows;
   threads.ParallelRanges(rows, kTaskRows, [&](int64_t begin, int64_t end, int) {
     const SerialGemm<T> gemm;
     alignas(64) T packed[kTaskRows * kDepth];
@@ -36,9 +39,14 @@ void SubtractProduct(Strided<const T> a, Strided<const T> b, Strided<T> c, int64
       gemm.Copy(left.Transposed(), {packed, kTaskRows}, depth, end - begin);
       left = {packed, 1, kTaskRows};
     }
-    const int64_t first = upper_only ? begin : 0;
-    gemm.Subtract(left, b.From(0, first), c.From(begin, first), end - begin, depth,
-                  columns - first);
+    const int64_t width = packs_b ? gemm.panel_width() : columns;
+    for (int64_t j = upper_only ? begin : 0; j < columns; j += width) {
+      alignas(64) T panel[kDepth * kWidestPanelBytes / sizeof(T)];
+      const int64_t count = std::min(width, columns - j);
+      Strided<const T> right = b.From(0, j);
+      if (packs_b) gemm.Copy(std::exchange(right, {panel, width}), {panel, width}, depth, count);
+      gemm.Subtract(left, right, c.From(begin, j), end - begin, depth, count);
+    }
   });
 }
 
@@ -69,7 +77,10 @@ struct Elimination {
   // The next block is factorised while other threads still apply this one to those beyond.
   void InBlocks(int64_t width, Threads threads) const {
     const auto block = [&](int64_t begin) { return Columns{begin, std::min(begin + width, n)}; };
-    Eliminate(block(0));
+    threads.ParallelFor(2, [&](int64_t task, int) {
+      Load(task == 0 ? block(0) : Columns{width, n});
+      if (task == 0) Eliminate(block(0));
+    });
     for (Columns done = block(0); done.begin < n; done = block(done.end)) {
       const int64_t later = (n - done.end + width - 1) / width;
       const bool is_shared = (n - done.end) * (n - done.end) * width >= kLeastShared;
@@ -80,6 +91,11 @@ struct Elimination {
         if (task == 0) Eliminate(target);
       });
     }
+  }
+
+  void Load(Columns columns) const {
+    SerialGemm<T>().Copy(source.From(0, columns.begin), a.From(0, columns.begin), n,
+                         columns.size());
   }
 
   // All the earlier columns have been applied to these.
@@ -120,6 +136,7 @@ struct Elimination {
     }
   }
 
+  Strided<const T> source;
   Strided<T> a;
   int64_t n;
   int64_t* pivots;
@@ -168,9 +185,13 @@ bool Factorize<T>::Cholesky(Strided<T> a, int64_t n, Threads threads) {
 }
 
 template <typename T>
-void Factorize<T>::Lu(Strided<T> a, int64_t n, int64_t* pivots, T* panel, Threads threads) {
-  const Elimination<T> elimination = {a, n, pivots, panel};
-  if (n <= kDepth) return elimination.Eliminate({0, n});
+void Factorize<T>::Lu(Strided<const T> a, Strided<T> factors, int64_t n, int64_t* pivots, T* panel,
+                      Threads threads) {
+  const Elimination<T> elimination = {a, factors, n, pivots, panel};
+  if (n <= kDepth) {
+    elimination.Load({0, n});
+    return elimination.Eliminate({0, n});
+  }
   // Narrow blocks share out better, and wide ones pass over a large matrix less often.
   elimination.InBlocks(n < 768 ? kDepth / 2 : kDepth, threads);
 }

@@ -32,10 +32,11 @@ struct Factorize {
   // Gives false if A is not positive definite.
   static bool Cholesky(Strided<T> a, int64_t n, Threads threads);
 
-  // Replaces A by U and, below the diagonal, by the unit triangle L, such that LU is A with row i
-  // and row pivots[i] exchanged for each i in turn. `panel` is aligned to 64 bytes, and has room
+  // Fills `factors` with U and, below the diagonal, the unit triangle L, such that LU is A with row
+  // i and row pivots[i] exchanged for each i in turn. `panel` is aligned to 64 bytes, and has room
   // for kLeaf * Pitch(n) elements.
-  static void Lu(Strided<T> a, int64_t n, int64_t* pivots, T* panel, Threads threads);
+  static void Lu(Strided<const T> a, Strided<T> factors, int64_t n, int64_t* pivots, T* panel,
+                 Threads threads);
 };
 
 extern template struct Factorize<float>;

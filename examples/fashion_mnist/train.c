@@ -191,7 +191,7 @@ int main(int argc, char** argv) {
   Result results[MAX_BACKENDS];
   for (size_t i = 0; i < count; ++i) results[i] = train(backends[i], training, test);
   for (size_t i = 0; i < count; ++i) {
-    printf("%s: test accuracy %.3f, %.3f s/epoch\n", backends[i], results[i].accuracy,
+    printf("%s: test accuracy %.3f, %.2f s/epoch\n", backends[i], results[i].accuracy,
            results[i].seconds_per_epoch);
   }
   dataset_release(training);

@@ -104,6 +104,9 @@ void ExpandRepeat(Expansion& e) {
   if (NumElements(result) == 0) return e.Return(NoneOf(e.input(0), result));
   const DimSpan repeats = e.attr(0).as_ints();
   const bool flatten = e.attr(1).is_none();
+  if (flatten && repeats.size() == 1) {
+    return e.Return(Reshape(RepeatRows(e.input(0), e.input(0).size(), repeats[0]), result));
+  }
   const Expr x = flatten ? Reshape(e.input(0), Dims{e.input(0).size()}) : e.input(0);
   const int axis = flatten ? 0 : FromFront(e.attr(1).as_int(), x.rank());
   const auto repeat = [&](const Expr& part, int64_t count) {

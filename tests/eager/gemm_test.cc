@@ -15,11 +15,19 @@ namespace {
 // Exactly the memory that a strided operand spans, so that a sanitizer sees any access beyond it.
 template <typename T>
 struct Matrices {
-  enum Layout { kRowMajor, kColumnMajor, kWideRows, kReversed, kBroadcastRows, kLayouts };
+  enum Layout {
+    kRowMajor,
+    kColumnMajor,
+    kWideRows,
+    kReversed,
+    kBroadcastRows,
+    kSparseColumns,
+    kLayouts
+  };
 
   Matrices(int64_t count, int64_t rows, int64_t columns, int layout) {
-    const int64_t strides[kLayouts][2] = {
-        {columns, 1}, {1, rows}, {columns + 1021, 1}, {-2 * columns, -2}, {0, 1}};
+    const int64_t strides[kLayouts][2] = {{columns, 1},       {1, rows}, {columns + 1021, 1},
+                                          {-2 * columns, -2}, {0, 1},    {2, 2 * rows}};
     row = strides[layout][0];
     column = strides[layout][1];
     const int64_t reach =
@@ -146,6 +154,7 @@ TEST_P(GemmTest, TransposedLeftOperandOfAWideProductIsExact) {
   for (const int64_t m : {67, 96}) {
     ExpectExact<float>(1, m, 301, 531, 1, 0);
     ExpectExact<double>(1, m, 301, 531, 1, 1);
+    ExpectExact<float>(1, m, 301, 531, Matrices<float>::kSparseColumns, 0);
   }
 }
 

@@ -51,6 +51,16 @@ def test_reductions():
             assert_array_equal(run("Max", x, axes=axes), x.max(axes))
 
 
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize("length", [128, 129, 135, 1000, 40_001])
+def test_reductions_of_every_other_element_skip_the_gaps(dtype, length):
+    x = np.full((3, 2 * length - 1), np.nan, dtype)[:, ::2]
+    x[...] = np.random.default_rng(length).integers(-9, 9, x.shape)
+    x[0, -1], x[1, length // 2] = 20, np.nan
+    assert_array_equal(run("Sum", x, axes=(1,)), x.sum(1))
+    assert_array_equal(run("Max", x, axes=(1,)), x.max(1))
+
+
 def test_ops_along_one_axis():
     for rng, x in draws():
         axis, flag = int(rng.integers(x.ndim)), bool(rng.integers(2))

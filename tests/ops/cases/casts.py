@@ -23,6 +23,14 @@ def cast_case(x, target, sources, **options):
     return Case("Cast", x, cast, {"dtype": target}, dtypes=sources, output_dtypes=target, **options)
 
 
+def around_float16_ties():
+    """Every tie between finite neighbours, and the doubles just beside it."""
+    halves = np.arange(0x7C00, dtype="uint16").view("float16").astype("float64")
+    ties = np.append(halves[:-1] + halves[1:], halves[-1] + 65536) / 2
+    nudges = np.array([0, 1, -1, 1 << 31, -(1 << 31), 1 << 32, -(1 << 32)])
+    return [(ties.view("int64") + nudges[:, None]).view("float64")]
+
+
 def casts():
     for target in ALL:
         yield cast_case([REALS], target, FLOATS, order=0, ulps=0)
@@ -31,6 +39,7 @@ def casts():
             yield cast_case([extremes(source)], target, (source,), ulps=0)
     for target in ["float16", "bfloat16", "float64"]:
         yield cast_case(lambda: [normal(LARGE)], target, ("float32",), large=True)
+    yield cast_case(around_float16_ties, "float16", ("float64",), large=True, ulps=0)
     # Just above a tie, which rounding through float32 would turn into one.
     for target, half_unit in [("float16", 2.0**-11), ("bfloat16", 2.0**-8)]:
         above_tie, rounded = np.array([1 + half_unit + 2.0**-40]), np.array([1 + 2 * half_unit])
