@@ -88,11 +88,10 @@ int64_t CountSplits(const Layout& layout, int64_t batches, double cost) {
   if (layout.k < 1024) {
     // A small layer's weight gradient has too few rows to halve, and its depth is the layer's rows.
     const bool has_few_rows = layout.m < 48 && layout.k >= 4 * layout.n + 64;
-    // If B is the largest operand, each thread reads only the rows of it that it may have written.
-    const bool is_mostly_b = layout.b_is_row_major() && layout.n >= layout.m &&
-                             layout.k >= 4 * layout.m &&
-                             layout.k > (layout.m <= kMostUnpackedRows ? 64 : 512);
-    return batches == 1 && (has_few_rows || is_mostly_b) ? 2 : 1;
+    // A B that is not packed is best read in whole rows, by the thread that may have written them.
+    const bool streams_b = layout.m <= kMostUnpackedRows && layout.b_is_row_major() &&
+                           layout.n >= layout.m && layout.k > 64;
+    return batches == 1 && (has_few_rows || streams_b) ? 2 : 1;
   }
   const int64_t worthwhile = static_cast<int64_t>(std::min(cost / (2 * kTaskCost), 64.0));
   const int64_t splits = std::min({layout.k / 512, (256 << 10) / outputs, worthwhile});
@@ -124,6 +123,15 @@ void ChooseTileBlocks(const Layout& layout, const GemmHardware& hardware, GemmBl
   const int64_t panels = streaming ? 16 : kPackedBlockBytes / (blocking.depth * width * size);
   blocking.columns = EvenPart(
       layout.n, std::clamp<int64_t>(panels, 1, 16) * width * (blocking.pack_a ? 2 : 1), width);
+
+  // With few rows packing is much of the work, and A stays in the cache from panel to panel.
+  const bool a_is_cached =
+      layout.m <= 256 && layout.m * blocking.split_depth * size <= 2 * kPackedBlockBytes;
+  const bool is_plain = layout.linear && layout.depth.a == 1 && layout.column.b == 1;
+  blocking.packs_in_tiles = hardware.can_pack_in_tiles && blocking.method == GemmMethod::kTiles &&
+                            blocking.pack_b && !blocking.pack_a && is_plain && a_is_cached &&
+                            layout.n >= 8 * width && blocking.depth >= 128;
+  if (blocking.packs_in_tiles) blocking.columns = width;
 }
 
 }  // namespace
@@ -191,7 +199,7 @@ GemmBlocking ChooseBlocking(GemmProblem& problem, const GemmHardware& hardware) 
     rows = layout.m % 16 == 0 ? layout.m / 2 : RoundUp(CeilDiv(layout.m, 2), 6);
   }
   if (blocking.pack_a) rows = 2 * kRowStep;
-  blocking.rows = std::min(rows, layout.m);
+  blocking.rows = blocking.packs_in_tiles ? layout.m : std::min(rows, layout.m);
   if (other_blocks % 2 == 1 && layout.m > blocking.rows) {
     blocking.row_cut = RoundUp(CeilDiv(layout.m, 2), 2);
   }

@@ -19,6 +19,8 @@ struct GemmBlocking {
   bool swapped = false;
   bool pack_a = false;
   bool pack_b = false;
+  // A task is one panel with all the rows, and its first tile does the packing.
+  bool packs_in_tiles = false;
 
   // The extents of a block, and how many blocks cover the output.
   int64_t rows = 0, columns = 0, depth = 0;

@@ -185,6 +185,11 @@ class Gemm<T>::Execution {
       return kernels_.Multiply(GemmMethod::kDots, block);
     }
 
+    if (blocking_.packs_in_tiles && block.columns == kernels_.panel_width) {
+      PackedFrom(worker) = {};
+      return kernels_.pack_and_multiply(block, PackedB(worker));
+    }
+
     int64_t a_rows[kMaxGemmTaskRows];
     if (blocking_.pack_a) UsePackedRows(block, a_rows, worker);
     const T* const b = block.b;

@@ -166,6 +166,16 @@ void Multiply(const Block<T>& block) {
   MultiplyPanel<T, kMethod, kVectors, true>(block);
 }
 
+#if HWY_TARGET == HWY_AVX2
+template <typename T>
+constexpr auto kPackAndMultiply = +[](const Block<T>& block, T* panel) HWY_ATTR {
+  Multiply<T, GemmMethod::kTiles>(PackInFirstTile(block, panel));
+};
+#else
+template <typename T>
+constexpr std::nullptr_t kPackAndMultiply = nullptr;
+#endif
+
 // The dot products of kRows rows with one column, each in kChains independent sums.
 template <typename T, int kRows, int kChains>
 HWY_INLINE void DotTile(const Block<T>& block, int64_t first, int64_t column) {
@@ -228,8 +238,9 @@ void SumParts(const T* first, const T* parts, int64_t count, int64_t stride, int
 template <typename T>
 constexpr Microkernels<T> kMicrokernels = {
     {sizeof(T), kLanesOf<T>, kMaxVectors * kLanesOf<T>, kGroup<T>,
-     kMostVectors<T, GemmMethod::kNarrowTiles> * kLanesOf<T> / kGroup<T>},
+     kMostVectors<T, GemmMethod::kNarrowTiles> * kLanesOf<T> / kGroup<T>, HWY_TARGET == HWY_AVX2},
     {Multiply<T, GemmMethod::kTiles>, Multiply<T, GemmMethod::kNarrowTiles>, Dots<T>},
+    kPackAndMultiply<T>,
     Pack<T>,
     PackStrips<T>,
     PackGroups<T>,

@@ -79,6 +79,7 @@ struct GemmHardware {
   int64_t element_size;  // In bytes.
   int64_t lanes, panel_width;
   int64_t group, narrow_width;
+  bool can_pack_in_tiles;
 };
 
 template <typename T>
@@ -88,6 +89,10 @@ struct Microkernels : GemmHardware {
   }
 
   void (*methods[3])(const Block<T>& block);
+
+  // Tiles for a whole panel, more than six rows and an A that is contiguous in k. The first tile
+  // packs B into `panel` for the others, while it would wait for memory. Needs `can_pack_in_tiles`.
+  void (*pack_and_multiply)(const Block<T>& block, T* panel);
 
   // to[i * to_stride + j] = from[i * row_stride + j * column_stride].
   void (*pack)(const T* from, int64_t row_stride, int64_t column_stride, int64_t rows,

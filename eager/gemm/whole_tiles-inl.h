@@ -44,12 +44,13 @@ HWY_INLINE __m256d MulAddInPlace(__m256d left, __m256d right, __m256d sum) {
 }
 
 // Computes the rows from `first` on, kRows at a time, while at least `least` are left, and returns
-// the next row.
-template <typename T, int kRows, int kVectors, Walk kWalk, bool kDenseB>
-HWY_INLINE int64_t WalkTiles(const Block<T>& block, int64_t first, int64_t least) {
+// the next row. With kPacks, a tile also leaves a dense copy of B in `panel`.
+template <typename T, int kRows, int kVectors, Walk kWalk, bool kDenseB, bool kPacks = false>
+HWY_INLINE int64_t WalkTiles(const Block<T>& block, int64_t first, int64_t least,
+                             [[maybe_unused]] T* panel = nullptr) {
   const hn::ScalableTag<T> d;
   constexpr int kLanes = kLanesOf<T>;
-  constexpr int kUnrolled = 4;
+  constexpr int kUnrolled = 4, kRowsAhead = 48;
   for (; block.rows - first >= least; first += kRows) {
     if (block.c_is_cold) PrefetchRowsOfC<kRows, kVectors * kLanes>(block, first);
     const T* a[kRows];
@@ -61,10 +62,16 @@ HWY_INLINE int64_t WalkTiles(const Block<T>& block, int64_t first, int64_t least
     }
 
     const T* b = block.b;
+    const int64_t b_stride = block.b_stride;
     int64_t k = 0;
     const auto step = [&]() HWY_ATTR {
       VectorOf<T> right[kVectors];
       TL_UNROLLED for (int v = 0; v < kVectors; ++v) right[v] = hn::LoadU(d, b + v * kLanes);
+      if constexpr (kPacks) {
+        Prefetch<1>(b + kRowsAhead * b_stride + kVectors * kLanes - 1);
+        TL_UNROLLED for (int v = 0; v < kVectors; ++v) hn::StoreU(right[v], d, panel + v * kLanes);
+        panel += kVectors * kLanes;
+      }
       const int64_t offset = kWalk == Walk::kTable ? block.a_depth.index[k] : k;
       TL_UNROLLED for (int i = 0; i < kRows; ++i) {
         const auto left = hn::Set(d, a[i][offset]);
@@ -72,7 +79,7 @@ HWY_INLINE int64_t WalkTiles(const Block<T>& block, int64_t first, int64_t least
           sums[i][v].raw = MulAddInPlace(left.raw, right[v].raw, sums[i][v].raw);
         }
       }
-      b = kDenseB ? b + kVectors * kLanes : Opaque(b + block.b_stride);
+      b = kDenseB ? b + kVectors * kLanes : Opaque(b + b_stride);
       k = kWalk == Walk::kStrided ? Opaque(k + block.a_depth.stride)
                                   : k + (kWalk == Walk::kPacked ? kStripWidth<T> : 1);
     };
@@ -113,6 +120,19 @@ HWY_NOINLINE HWY_FLATTEN int64_t WalkWholeTiles(const Block<T>& block) {
     if (block.rows - next == 5) return next;
     return WalkTiles<T, 4, 2, kWalk, kDenseB>(block, next, 4);
   }
+}
+
+// Computes the first tile while it packs B, and returns what is left to do.
+template <typename T>
+HWY_NOINLINE HWY_FLATTEN Block<T> PackInFirstTile(Block<T> block, T* panel) {
+  const int64_t next =
+      WalkTiles<T, 6, 2, Walk::kContiguous, false, true>(block, 0, block.rows, panel);
+  block.rows -= next;
+  block.a_rows.index += next;
+  block.c_rows.index += next;
+  block.b = panel;
+  block.b_stride = block.columns;
+  return block;
 }
 
 // Computes the whole tiles of a panel of whole vectors, and returns the next row.

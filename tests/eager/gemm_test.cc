@@ -131,8 +131,9 @@ TEST_P(GemmTest, ShapesOfSeveralBlocksAreExact) {
 }
 
 TEST_P(GemmTest, EveryWayOfDividingTheWorkIsExact) {
-  // By depth, by columns, and by rows with halves that differ.
-  constexpr int64_t kShapes[][3] = {{10, 131, 259}, {21, 601, 45}, {17, 128, 250}, {97, 90, 140}};
+  // By depth, by panels that pack themselves, by columns, and by rows with halves that differ.
+  constexpr int64_t kShapes[][3] = {
+      {10, 131, 259}, {13, 1100, 135}, {20, 131, 144}, {17, 100, 250}, {97, 90, 140}};
   for (const auto& [m, k, n] : kShapes) {
     for (int layouts = 0; layouts < 4; ++layouts) {
       ExpectExact<float>(1, m, k, n, layouts % 2, layouts / 2);
