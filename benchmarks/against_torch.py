@@ -15,7 +15,9 @@ ROOT = Path(__file__).resolve().parents[1]
 PROGRAMS = ROOT / "build/release/bin"
 TORCH_BUILD = ROOT / "build/torch"
 TORCH = Path(os.environ.get("TAPELINE_PEERS", Path.home() / ".cache/tapeline-peers")) / "torch"
-ROUNDS = 3  # The two sides take turns, so that a busy spell does not fall on only one.
+# The two sides take turns, so that a busy spell does not fall on only one. The demo's margin is the
+# thinnest, so it gets more rounds.
+ROUNDS, DEMO_ROUNDS = 3, 11
 
 Samples = defaultdict[str, list[float]]
 
@@ -57,12 +59,14 @@ def main() -> None:
 
     ours: Samples = defaultdict(list)
     theirs: Samples = defaultdict(list)
-    for number in range(ROUNDS):
-        print(f"Round {number + 1} of {ROUNDS}.", flush=True)
-        run_benchmarks(PROGRAMS / "c_benchmarks", ours)
+    for number in range(DEMO_ROUNDS):
+        print(f"Round {number + 1} of {DEMO_ROUNDS}.", flush=True)
+        if number < ROUNDS:
+            run_benchmarks(PROGRAMS / "c_benchmarks", ours)
+            if has_torch:
+                run_benchmarks(TORCH_BUILD / "torch_benchmarks", theirs)
         run_demo(ours, PROGRAMS / "demo")
         if has_torch:
-            run_benchmarks(TORCH_BUILD / "torch_benchmarks", theirs)
             run_demo(theirs, TORCH / "bin/python", ROOT / "benchmarks/torch/demo.py")
 
     print(f"\n{'median':34}{'Tapeline':>12}{'PyTorch':>12}{'ratio':>9}")
