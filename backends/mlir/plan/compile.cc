@@ -1,6 +1,7 @@
 #include "backends/mlir/plan/compile.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "backends/mlir/dialect/handles.h"
 #include "backends/mlir/dialect/library.h"
@@ -47,6 +48,7 @@ struct Batch {
   const Program* program;
   size_t begin;
   size_t end;
+  int64_t weight = 0;
   std::string object{};
   absl::Status status{};
 };
@@ -56,15 +58,13 @@ std::vector<Batch> FormBatches(const Program& program) {
   for (size_t i = 0; i < program.routines(); ++i) total += Weight(program, i);
   const int64_t full = std::clamp(total / kWantedBatches, kLightestBatch, kHeaviestBatch);
   std::vector<Batch> batches;
-  int64_t weight = full;
   for (size_t i = 0; i < program.routines(); ++i) {
-    if (weight >= full) {
-      batches.push_back({&program, i, i});
-      weight = 0;
-    }
+    if (i == 0 || batches.back().weight >= full) batches.push_back({&program, i, i});
     ++batches.back().end;
-    weight += Weight(program, i);
+    batches.back().weight += Weight(program, i);
   }
+  // The heaviest start first, so that the threads finish together.
+  std::ranges::stable_sort(batches, std::greater(), &Batch::weight);
   return batches;
 }
 
