@@ -19,6 +19,8 @@ constexpr double kTaskCost = 8000, kLongCost = 24000;
 constexpr double kAmpleTasks = 128;
 // A multiple of every tile's height.
 constexpr int64_t kRowStep = 24;
+// A multiple of every strip's width.
+constexpr int64_t kStripRows = kStripWidth<float>;
 // Packing B pays only if more than two tiles will read the copy.
 constexpr int64_t kMostUnpackedRows = 12;
 
@@ -112,8 +114,12 @@ void ChooseTileBlocks(const Layout& layout, const GemmHardware& hardware, GemmBl
   const bool reused = layout.n >= 8 * width && layout.m >= kRowStep && a_span > 4 * kSmallBytes;
   const bool is_transposed =
       layout.row.a == 1 || (layout.row.a != 0 && std::abs(layout.row.a) * size * 16 <= a_pitch);
-  blocking.pack_a = blocking.method == GemmMethod::kTiles && is_transposed && layout.linear &&
-                    (reused || (a_pitch % 1024 == 0 && a_span > kPackedBlockBytes));
+  // A filter's gradient has such an A in pieces. It is packed if each piece is whole strips.
+  const bool pays = layout.linear ? reused || (a_pitch % 1024 == 0 && a_span > kPackedBlockBytes)
+                                  : layout.row.a == 1 && layout.row.size % kStripRows == 0 &&
+                                        layout.depth.size >= 4 && a_pitch >= 256 &&
+                                        layout.n >= 3 * width && a_span > 4 * kSmallBytes;
+  blocking.pack_a = blocking.method == GemmMethod::kTiles && is_transposed && pays;
 
   // B is read once at the speed of memory, and the processor follows only so many rows at a time.
   const bool streaming = !blocking.pack_b && b_pitch > 1024 && !compact;
@@ -201,7 +207,8 @@ GemmBlocking ChooseBlocking(GemmProblem& problem, const GemmHardware& hardware) 
   if (blocking.pack_a) rows = 2 * kRowStep;
   blocking.rows = blocking.packs_in_tiles ? layout.m : std::min(rows, layout.m);
   if (other_blocks % 2 == 1 && layout.m > blocking.rows) {
-    blocking.row_cut = RoundUp(CeilDiv(layout.m, 2), 2);
+    blocking.row_cut =
+        RoundUp(CeilDiv(layout.m, 2), blocking.pack_a && !layout.linear ? kStripRows : 2);
   }
   blocking.row_blocks = CeilDiv(blocking.row_cut, blocking.rows) +
                         CeilDiv(layout.m - blocking.row_cut, blocking.rows);

@@ -191,7 +191,7 @@ class Gemm<T>::Execution {
     }
 
     int64_t a_rows[kMaxGemmTaskRows];
-    if (blocking_.pack_a) UsePackedRows(block, a_rows, worker);
+    if (blocking_.pack_a) UsePackedRows(block, depth.begin, a_rows, worker);
     const T* const b = block.b;
     // The columns before this one are packed already.
     int64_t packed = whole.columns;
@@ -208,15 +208,20 @@ class Gemm<T>::Execution {
   }
 
   // Packs a transposed A in strips one cache line wide, and lists its rows in `table`.
-  void UsePackedRows(Block<T>& block, int64_t* table, int worker) const {
+  void UsePackedRows(Block<T>& block, int64_t first_step, int64_t* table, int worker) const {
     constexpr int64_t kWidth = kStripWidth<T>;
     T* const packed = reinterpret_cast<T*>(WorkerMemory(worker) + gemm_.packed_b_bytes_);
-    const int64_t stride = block.a_depth.stride, gap = block.a_rows.stride;
-    const int64_t strips = gap == 1 ? block.rows / kWidth : 0;
+    const int64_t stride = problem_.depth.fastest().a, gap = problem_.rows.fastest().a;
+    const bool is_plain = gap == 1 && problem_.rows.is_linear() && problem_.depth.is_linear();
+    const int64_t strips = is_plain ? block.rows / kWidth : 0;
     if (strips > 0) kernels_.pack_strips(block.a, stride, block.depth, strips, kWidth, packed);
-    for (int64_t i = strips * kWidth; i < block.rows; i += kWidth) {
-      kernels_.pack(block.a + i * gap, stride, gap, block.depth, std::min(kWidth, block.rows - i),
-                    packed + i * block.depth, kWidth);
+    for (int64_t k = 0, run = 0; k < block.depth; k += run) {
+      run = std::min(problem_.depth.Locate(first_step + k).size, block.depth - k);
+      for (int64_t i = strips * kWidth; i < block.rows; i += kWidth) {
+        kernels_.pack(block.a + block.a_rows[i] + block.a_depth[k], stride, gap, run,
+                      std::min(kWidth, block.rows - i), packed + i * block.depth + k * kWidth,
+                      kWidth);
+      }
     }
     for (int64_t i = 0; i < block.rows; ++i) table[i] = (i - i % kWidth) * block.depth + i % kWidth;
     block.a = packed;
