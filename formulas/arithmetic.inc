@@ -2,12 +2,12 @@
 
 template <Lanes V>
 inline V Maximum(V x, V y) {
-  return Select(IsNan(x), x, Max(x, y));
+  return Select(x == x, Max(x, y), x);  // NOLINT(misc-redundant-expression)
 }
 
 template <Lanes V>
 inline V Minimum(V x, V y) {
-  return Select(IsNan(x), x, Min(x, y));
+  return Select(x == x, Min(x, y), x);  // NOLINT(misc-redundant-expression)
 }
 
 template <Lanes V>

@@ -18,7 +18,7 @@ constexpr int64_t kLongestPackedRow = 8 * kShortestRow;
 constexpr int64_t kStreamedBurst = 1024;
 // They do the same for gathering an input with gaps and computing, if that input is not in the
 // core's own cache.
-constexpr int64_t kGatheredBurst = 512;
+constexpr int64_t kGatheredBurst = 1024;
 constexpr size_t kLeastBytesForBursts = 256 << 10;
 
 // Runs the loop on a range of a contiguous output, whose inputs are contiguous or scalars.

@@ -11,7 +11,7 @@
 namespace tapeline {
 namespace {
 
-constexpr size_t kPaddedBandBytes = 128 << 10;
+constexpr size_t kPaddedBandBytes = 256 << 10;
 
 // Where a border's elements come from, counted from the first one that is not padding.
 struct Source {
@@ -112,7 +112,7 @@ absl::Status RunPad(const KernelArgs& args) {
   };
   // A band's borders are filled while it is in the cache. Larger results are streamed past that.
   const size_t bytes = args.output().bytes();
-  if (x.contiguous && bytes > 4 * kPaddedBandBytes && bytes < kStreamingBytes &&
+  if (x.contiguous && bytes > 2 * kPaddedBandBytes && bytes < kStreamingBytes &&
       x.dims[outer] >= 16) {
     args.threads.ParallelRanges(
         x.dims[outer], static_cast<int64_t>(x.dims[outer] * kPaddedBandBytes / bytes) + 1,

@@ -77,8 +77,8 @@ struct Elimination {
   // The next block is factorised while other threads still apply this one to those beyond.
   void InBlocks(int64_t width, Threads threads) const {
     const auto block = [&](int64_t begin) { return Columns{begin, std::min(begin + width, n)}; };
-    threads.ParallelFor(2, [&](int64_t task, int) {
-      Load(task == 0 ? block(0) : Columns{width, n});
+    threads.ParallelFor((n + width - 1) / width, [&](int64_t task, int) {
+      Load(block(task * width));
       if (task == 0) Eliminate(block(0));
     });
     for (Columns done = block(0); done.begin < n; done = block(done.end)) {

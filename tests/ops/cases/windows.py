@@ -222,6 +222,8 @@ CASES = [
     *large_convolutions((2, 6, 7, 64), (3, 3, 8, 128), 8, padding="same"),
     *large_convolutions((2, 13, 13, 256), (3, 3, 256, 70), padding="same"),
     *large_convolutions((3, 9, 8, 19), (3, 3, 19, 17)),
+    *large_convolutions((5, 21, 19, 64), (3, 3, 64, 50), strides=[2]),
+    *large_convolutions((3, 17, 19, 96), (2, 3, 48, 260), 2, dilations=[2], padding="same"),
     *large_convolutions((9, 12, 13, 16), (3, 3, 16, 70), padding="explicit", pads=[4, 0, 1, 3]),
     *large_convolutions((2, 131, 90, 17), (3, 3, 1, 17), 17, padding="same", strides=[2, 1]),
     *large_convolutions((1, 300, 200, 6), (2, 3, 3, 8), 2, strides=[3, 1], dilations=[2]),
